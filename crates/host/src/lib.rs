@@ -1,0 +1,1 @@
+//! Internal to codefathom, with no stable API: the disk, git and the store.

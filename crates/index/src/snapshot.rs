@@ -1,0 +1,67 @@
+//! One consistent view of an indexed project, which is all that operations read.
+
+use std::sync::Arc;
+
+use codefathom_languages::Language;
+use codefathom_link::ConfigProblem;
+use codefathom_model::{Body, FileId, FileRole, Key, Links, Outline, SkipCause, Skipped};
+
+use crate::Error;
+
+/// A file of the project.
+#[derive(Debug, Clone)]
+pub struct FileInfo {
+    /// Its path from the root, with `/`.
+    pub path: Arc<str>,
+    /// Its language, if fathom reads it.
+    pub language: Option<&'static Language>,
+    /// What it is for.
+    pub role: FileRole,
+    /// Why it has no facts although it has a language.
+    pub declined: Option<SkipCause>,
+}
+
+impl FileInfo {
+    /// Whether it has an outline, a body and links.
+    pub fn has_facts(&self) -> bool {
+        self.language.is_some() && self.declined.is_none()
+    }
+}
+
+/// Something to find files by.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Term {
+    /// The file has a symbol of this name.
+    Declares(Key),
+    /// The file spells this name, or has a site or relation whose target has it.
+    Mentions(Key),
+    /// The file imports that one.
+    Imports(FileId),
+}
+
+/// An indexed project at one moment. Facts and links are decoded on first use and kept.
+pub trait Snapshot {
+    /// All files, sorted by path. A [`FileId`] is a position here.
+    fn files(&self) -> &[FileInfo];
+
+    /// What the walk left out, sorted by path.
+    fn skipped(&self) -> &[Skipped];
+
+    /// The manifests and configs that could not be used.
+    fn config_problems(&self) -> &[ConfigProblem];
+
+    /// The outline of a file that has facts.
+    fn outline(&self, file: FileId) -> Result<&Outline, Error>;
+
+    /// The body of a file that has facts.
+    fn body(&self, file: FileId) -> Result<&Body, Error>;
+
+    /// The links of a file that has facts.
+    fn links(&self, file: FileId) -> Result<&Links, Error>;
+
+    /// The text that a file's spans refer to. Fails if the file has changed since it was indexed.
+    fn text(&self, file: FileId) -> Result<Arc<str>, Error>;
+
+    /// The files that have `term`, in order, and perhaps a few that do not.
+    fn files_with(&self, term: Term) -> Result<Vec<FileId>, Error>;
+}

@@ -1,0 +1,53 @@
+//! The languages: for each, how text becomes facts and how its names are looked up.
+//!
+//! Internal to `codefathom`: nothing here is a stable API.
+
+use std::sync::Arc;
+
+use codefathom_link::{Family, Tree};
+use codefathom_model::{Facts, SkipCause};
+
+/// A language that fathom indexes.
+#[derive(Debug)]
+pub struct Language {
+    /// Its name in answers and in `--lang`.
+    pub name: &'static str,
+    /// The extensions of its files, without the dot.
+    pub extensions: &'static [&'static str],
+    /// The position in [`families`] of the languages that it can import.
+    pub family: usize,
+}
+
+/// Every language.
+pub static LANGUAGES: &[Language] = &[
+    Language { name: "typescript", extensions: &["ts", "tsx", "mts", "cts"], family: 0 },
+    Language { name: "javascript", extensions: &["js", "jsx", "mjs", "cjs"], family: 0 },
+    Language { name: "python", extensions: &["py", "pyi"], family: 1 },
+];
+
+impl Language {
+    /// The language of the file at `path`.
+    pub fn of(path: &str) -> Option<&'static Self> {
+        let (_, extension) = path.rsplit_once('.')?;
+        let has = |known: &&str| known.eq_ignore_ascii_case(extension);
+        LANGUAGES.iter().find(|language| language.extensions.iter().any(has))
+    }
+
+    /// The facts of a file. Of `path`, only the extension matters. The calling thread needs a stack
+    /// of [`codefathom_link::STACK_SIZE`].
+    pub fn extract(&self, _path: &str, _text: &str) -> Result<Facts, SkipCause> {
+        Ok(Facts::default())
+    }
+}
+
+/// The user's settings that bear on finding modules.
+#[derive(Debug, Default, Clone, PartialEq, Eq, Hash)]
+pub struct ModuleSettings {
+    /// Folders from which absolute imports start, besides those that are found.
+    pub module_roots: Vec<String>,
+}
+
+/// Each family of languages, set up for the project `tree`.
+pub fn families(_tree: &Arc<Tree>, _settings: &ModuleSettings) -> Vec<Family> {
+    Vec::new()
+}

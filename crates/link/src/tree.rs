@@ -1,0 +1,93 @@
+//! The project's paths, and the look-up of modules among them.
+
+use std::sync::Arc;
+
+use codefathom_model::FileId;
+use rustc_hash::FxHashMap;
+
+/// Reads a manifest or config by its path from the root. Each read is a dependency of the links.
+pub type ReadConfig = Arc<dyn Fn(&str) -> Option<String> + Send + Sync>;
+
+/// All indexed paths, relative to the root and with `/`.
+pub struct Tree {
+    paths: Vec<Arc<str>>,
+    ids: FxHashMap<Arc<str>, FileId>,
+    read_config: ReadConfig,
+}
+
+impl Tree {
+    /// A tree of `paths`, which must be sorted bytewise.
+    pub fn new(paths: Vec<Arc<str>>, read_config: ReadConfig) -> Self {
+        debug_assert!(paths.is_sorted());
+        let ids = paths.iter().enumerate().map(|(i, path)| (path.clone(), FileId::new(i)));
+        Self { ids: ids.collect(), paths, read_config }
+    }
+
+    /// The files with their paths, in order.
+    pub fn files(&self) -> impl ExactSizeIterator<Item = (FileId, &str)> {
+        self.paths.iter().enumerate().map(|(index, path)| (FileId::new(index), &**path))
+    }
+
+    /// A file's path.
+    pub fn path(&self, file: FileId) -> &str {
+        &self.paths[file.index()]
+    }
+
+    /// The file at `path`.
+    pub fn file(&self, path: &str) -> Option<FileId> {
+        self.ids.get(path).copied()
+    }
+
+    /// Whether any file lies below `path`. The root is the empty path.
+    pub fn is_folder(&self, path: &str) -> bool {
+        let prefix = format!("{path}/");
+        let first = self.paths.partition_point(|other| **other < *prefix);
+        path.is_empty() || self.paths.get(first).is_some_and(|other| other.starts_with(&prefix))
+    }
+
+    /// The text of a manifest or config inside the root, even one that is not indexed.
+    pub fn read_config(&self, path: &str) -> Option<String> {
+        (self.read_config)(path)
+    }
+}
+
+/// What a module specifier means.
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub enum Module {
+    /// A file of the project.
+    File(FileId),
+    /// A package of the project with no file of its own, in terms that its [`Modules`] chooses.
+    Folder(Arc<str>),
+    /// A third-party package, by the name it is installed or imported under.
+    Library(Arc<str>),
+    /// A module of the standard library, by its full name.
+    Standard(Arc<str>),
+    /// Something that should be in the project and is not.
+    Missing,
+}
+
+/// A manifest or config that could not be used.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub struct ConfigProblem {
+    /// Its path from the root.
+    pub path: String,
+    /// What is wrong with it.
+    pub message: String,
+}
+
+/// How one family of languages finds modules in one project. An answer may depend on the tree's
+/// paths and configs alone, and never on the order of the questions.
+pub trait Modules: Send + Sync {
+    /// What `specifier` means in the file `from`.
+    fn resolve(&self, from: FileId, specifier: &str) -> Module;
+
+    /// The module `name` inside the package `parent`, where packages hold their modules.
+    fn submodule(&self, _parent: &Module, _name: &str) -> Option<Module> {
+        None
+    }
+
+    /// The configs that could not be used, sorted.
+    fn problems(&self) -> Vec<ConfigProblem> {
+        Vec::new()
+    }
+}

@@ -1,0 +1,159 @@
+//! Declarations: everything that has a name or owns members, from modules down to locals.
+
+use bitflags::bitflags;
+use serde::{Deserialize, Serialize};
+
+use crate::{DeclId, NameId, Space, Span};
+
+/// One place that declares something. Text is kept as spans and read from the source when shown.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub struct Decl {
+    /// Its own name: empty for a module and for anything anonymous.
+    pub name: NameId,
+    /// What it declares.
+    pub kind: DeclKind,
+    /// Its modifiers.
+    pub flags: Flags,
+    /// What it belongs to, always an earlier declaration. Only the module has none. A member may
+    /// lie outside its parent's span, as `A.prototype.f = …` does.
+    pub parent: Option<DeclId>,
+    /// The whole declaration, decorators included.
+    pub span: Span,
+    /// Where its name is written, or where it starts if it has none.
+    pub name_start: u32,
+    /// Its header, without decorators or body. May cover several lines and comments.
+    pub signature: Span,
+    /// Its doc comment or docstring with the delimiters; for a module, the file's summary.
+    pub doc: Span,
+    /// The next declaration of this name in this scope: an overload, accessor or merged part.
+    pub twin: Option<DeclId>,
+}
+
+impl Decl {
+    /// Whether commands list it. The rest can be named by position alone.
+    pub fn is_symbol(&self) -> bool {
+        use DeclKind::*;
+        !self.flags.intersects(Flags::LOCAL | Flags::ANONYMOUS)
+            && !matches!(self.kind, Module | Parameter | Alias | Object | Signature)
+    }
+}
+
+/// What a declaration declares.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum DeclKind {
+    /// A file.
+    Module,
+    /// A named scope of declarations.
+    Namespace,
+    /// A class.
+    Class,
+    /// An interface.
+    Interface,
+    /// An enumeration.
+    Enum,
+    /// One value of an enumeration.
+    EnumMember,
+    /// Another name for a type.
+    TypeAlias,
+    /// A function, or a variable that is declared with one as its value.
+    Function,
+    /// A function that is a member.
+    Method,
+    /// The method that runs on construction.
+    Constructor,
+    /// A method that runs when its name is read.
+    Getter,
+    /// A method that runs when its name is written.
+    Setter,
+    /// A value that is a member.
+    Field,
+    /// A name that can be assigned.
+    Variable,
+    /// A name that cannot, by rule or convention.
+    Constant,
+    /// A function's parameter.
+    Parameter,
+    /// A generic's parameter.
+    TypeParameter,
+    /// A name made by an import or an export, which means whatever its value names.
+    Alias,
+    /// An object literal or a structural type: nameless, and left out of qualified names.
+    Object,
+    /// A function type, or a call, construct or index signature.
+    Signature,
+}
+
+impl DeclKind {
+    /// Whether it has parameters and a result.
+    pub fn is_function(self) -> bool {
+        use DeclKind::*;
+        matches!(self, Function | Method | Constructor | Getter | Setter | Signature)
+    }
+
+    /// Whether it only holds a value.
+    pub fn is_variable(self) -> bool {
+        use DeclKind::*;
+        matches!(self, Field | Variable | Constant | Parameter)
+    }
+
+    /// Whether a name looked up in `space` can mean it.
+    pub fn is_in(self, space: Space) -> bool {
+        use DeclKind::*;
+        let both = matches!(self, Module | Namespace | Class | Enum | EnumMember | Alias);
+        let only_type = matches!(self, Interface | TypeAlias | TypeParameter);
+        match space {
+            Space::Any => true,
+            Space::Value => !only_type,
+            Space::Type => both || only_type,
+        }
+    }
+}
+
+bitflags! {
+    /// A declaration's modifiers. The commonest come first, to be short when stored.
+    #[derive(Debug, Default, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+    pub struct Flags: u32 {
+        /// Not worth listing: a local variable, or a property of a passing value.
+        const LOCAL = 1;
+        /// Has no name of its own, as a lambda.
+        const ANONYMOUS = 1 << 1;
+        /// Visible to other modules.
+        const EXPORTED = 1 << 2;
+        /// Assigned again after its declaration.
+        const REASSIGNED = 1 << 3;
+        /// A parameter or member that may be left out.
+        const OPTIONAL = 1 << 4;
+        /// The parameter that takes the object a method is called on.
+        const RECEIVER = 1 << 5;
+        /// Declared by an assignment to a member, as `self.x = 1`.
+        const ASSIGNED = 1 << 6;
+        /// Belongs to the class and takes no instance.
+        const STATIC = 1 << 7;
+        /// Takes the class as its receiver.
+        const CLASS_METHOD = 1 << 8;
+        /// Private, by rule or by naming convention.
+        const PRIVATE = 1 << 9;
+        /// Visible to subclasses alone.
+        const PROTECTED = 1 << 10;
+        /// Left to subclasses to implement.
+        const ABSTRACT = 1 << 11;
+        /// Returns a future of its result.
+        const ASYNC = 1 << 12;
+        /// Returns an iterator of what it yields.
+        const GENERATOR = 1 << 13;
+        /// A signature without a body, such as an overload.
+        const BODILESS = 1 << 14;
+        /// Takes the remaining positional arguments.
+        const REST = 1 << 15;
+        /// Takes the remaining named arguments.
+        const NAMED_REST = 1 << 16;
+        /// Can only be passed by name.
+        const NAMED_ONLY = 1 << 17;
+        /// A field that is also a parameter of the class's generated constructor.
+        const GENERATED_PARAMETER = 1 << 18;
+        /// A structural type, not a value.
+        const WRITTEN = 1 << 19;
+        /// A variable that wraps a function, as `const A = memo(() => …)`.
+        const WRAPS_FUNCTION = 1 << 20;
+    }
+}

@@ -1,0 +1,158 @@
+//! Typed indexes into flat arrays, and source spans.
+
+use std::{fmt, marker::PhantomData, num::NonZeroU32, ops::Range};
+
+use serde::{Deserialize, Serialize};
+
+macro_rules! ids {
+    ($($(#[$doc:meta])* $name:ident),* $(,)?) => {$(
+        $(#[$doc])*
+        #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+        pub struct $name(NonZeroU32);
+
+        impl $name {
+            /// The id of the item at `index`. Held off by one, so that `Option` costs no space.
+            #[inline]
+            pub const fn new(index: usize) -> Self {
+                Self(NonZeroU32::MIN.saturating_add(index as u32))
+            }
+
+            /// The item's position in its array.
+            #[inline]
+            pub const fn index(self) -> usize {
+                self.0.get() as usize - 1
+            }
+        }
+
+        impl fmt::Debug for $name {
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                write!(f, "{}({})", stringify!($name), self.index())
+            }
+        }
+    )*};
+}
+
+ids! {
+    /// A file: its position among the project's paths, sorted bytewise.
+    FileId,
+    /// A declaration in one file.
+    DeclId,
+    /// An expression or written type in one file.
+    NodeId,
+    /// A string in one file's name table.
+    NameId,
+    /// An import in one file.
+    ImportId,
+    /// A point in one file's control flow.
+    FlowId,
+    /// The signature or heritage of a declaration in one file.
+    ShapeId,
+}
+
+impl DeclId {
+    /// The file itself, which is every outline's first declaration.
+    pub const MODULE: Self = Self::new(0);
+}
+
+/// A declaration anywhere in the project.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct Symbol {
+    /// The declaring file.
+    pub file: FileId,
+    /// The declaration within it.
+    pub decl: DeclId,
+}
+
+impl Symbol {
+    /// Another declaration of the same file.
+    #[inline]
+    pub const fn sibling(self, decl: DeclId) -> Self {
+        Self { file: self.file, decl }
+    }
+}
+
+/// A range of bytes in a file's text.
+#[derive(Debug, Default, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+// A length is a shorter varint than a second offset.
+#[serde(from = "(u32, u32)", into = "(u32, u32)")]
+pub struct Span {
+    /// The first byte.
+    pub start: u32,
+    /// One past the last byte.
+    pub end: u32,
+}
+
+impl Span {
+    /// The span from `start` up to `end`.
+    #[inline]
+    pub const fn new(start: u32, end: u32) -> Self {
+        Self { start, end }
+    }
+
+    /// Whether it covers no text.
+    pub const fn is_empty(self) -> bool {
+        self.end <= self.start
+    }
+
+    /// Whether the byte at `offset` is inside.
+    pub const fn contains(self, offset: u32) -> bool {
+        self.start <= offset && offset < self.end
+    }
+
+    /// The covered part of `source`, or nothing if the span does not fit it.
+    pub fn text(self, source: &str) -> &str {
+        source.get(self.start as usize..self.end as usize).unwrap_or_default()
+    }
+}
+
+impl From<(u32, u32)> for Span {
+    #[inline]
+    fn from((start, len): (u32, u32)) -> Self {
+        Self::new(start, start.wrapping_add(len))
+    }
+}
+
+impl From<Span> for (u32, u32) {
+    #[inline]
+    fn from(span: Span) -> Self {
+        (span.start, span.end.wrapping_sub(span.start))
+    }
+}
+
+/// A run of items in one of a body's shared pools.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub struct List<T> {
+    start: u32,
+    len: u32,
+    item: PhantomData<T>,
+}
+
+impl<T> List<T> {
+    /// The list of no items.
+    pub const EMPTY: Self = Self { start: 0, len: 0, item: PhantomData };
+
+    /// The items of a pool at `range`.
+    #[inline]
+    pub fn new(range: Range<usize>) -> Self {
+        if range.is_empty() {
+            return Self::EMPTY;
+        }
+        Self { start: range.start as u32, len: range.len() as u32, item: PhantomData }
+    }
+
+    /// Whether it has no items.
+    pub const fn is_empty(&self) -> bool {
+        self.len == 0
+    }
+
+    #[inline]
+    pub(crate) fn of(self, pool: &[T]) -> &[T] {
+        &pool[self.start as usize..][..self.len as usize]
+    }
+}
+
+impl<T> Default for List<T> {
+    fn default() -> Self {
+        Self::EMPTY
+    }
+}

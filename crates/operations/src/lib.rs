@@ -1,0 +1,1 @@
+//! Internal to codefathom, with no stable API: the questions and their answers.
