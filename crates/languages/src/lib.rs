@@ -2,6 +2,12 @@
 //!
 //! Internal to `codefathom`: nothing here is a stable API.
 
+mod paths;
+pub mod python;
+#[cfg(test)]
+mod test_project;
+pub mod typescript;
+
 use std::sync::Arc;
 
 use codefathom_link::{Family, Tree};

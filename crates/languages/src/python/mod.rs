@@ -1,0 +1,4 @@
+//! Python.
+
+pub mod modules;
+pub mod parse;

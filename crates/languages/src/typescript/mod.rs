@@ -1,0 +1,4 @@
+//! TypeScript and JavaScript.
+
+pub mod modules;
+pub mod parse;

@@ -1,0 +1,210 @@
+//! `tsconfig.json` and `jsconfig.json`: which one governs a file, and what it says of modules.
+//!
+//! `oxc_resolver` follows `extends` and `references`, and matches `include` and `paths`.
+
+use std::{
+    hash::{Hash, Hasher},
+    path::Path,
+    sync::{Arc, OnceLock},
+};
+
+use codefathom_link::{ConfigProblem, Tree};
+use oxc_resolver::{ResolveError, ResolveOptions, ResolverGeneric, TsConfig, TsconfigDiscovery};
+use rustc_hash::FxHashMap;
+use serde_json::Value;
+
+use super::{
+    packages::Packages,
+    virtual_disk::{VirtualDisk, mount, unmount},
+};
+use crate::paths;
+
+/// All the configs of a tree.
+pub struct Tsconfigs {
+    tree: Arc<Tree>,
+    /// None if there is no config.
+    resolver: Option<ResolverGeneric<VirtualDisk>>,
+    paths: Vec<String>,
+    /// For each package's folder, the configs inside it and what they build.
+    builds: FxHashMap<String, (Vec<String>, OnceLock<Vec<Output>>)>,
+}
+
+/// A folder that the compiler writes, and the folder that it mirrors.
+pub struct Output {
+    pub folder: String,
+    pub sources: String,
+}
+
+/// One config, with all that it inherits.
+#[derive(Clone)]
+pub struct Tsconfig(Arc<TsConfig>);
+
+/// What `paths` makes of a specifier.
+#[derive(Default)]
+pub struct Mapped {
+    /// The places to try, in order.
+    pub paths: Vec<String>,
+    /// Whether a pattern claims it for the project: not a mere `*`, nor a place in `node_modules`.
+    pub is_alias: bool,
+}
+
+impl Tsconfigs {
+    pub fn new(tree: &Arc<Tree>, packages: &Arc<Packages>) -> Self {
+        let is_config = |path: &&str| {
+            path.ends_with(".json")
+                && matches!(paths::file_name(path).split('.').next(), Some("tsconfig" | "jsconfig"))
+        };
+        let mut paths: Vec<String> =
+            tree.files().map(|(_, path)| path).filter(is_config).map(str::to_owned).collect();
+        if tree.file("tsconfig.json").is_none() && tree.read_config("tsconfig.json").is_some() {
+            paths.push("tsconfig.json".into());
+        }
+        let mut builds: FxHashMap<String, (Vec<String>, _)> = FxHashMap::default();
+        for path in &paths {
+            if let Some(package) = packages.around(paths::parent(path)).next() {
+                builds.entry(package.folder.clone()).or_default().0.push(path.clone());
+            }
+        }
+        let resolver = (!paths.is_empty()).then(|| {
+            let options = ResolveOptions {
+                tsconfig: Some(TsconfigDiscovery::Auto),
+                node_path: false,
+                ..ResolveOptions::default()
+            };
+            let disk = VirtualDisk(Some((tree.clone(), packages.clone())));
+            ResolverGeneric::new_with_file_system(disk, options)
+        });
+        Self { tree: tree.clone(), resolver, paths, builds }
+    }
+
+    /// The config that governs the file at `path`, unless it is broken.
+    pub fn owner(&self, path: &str) -> Option<Tsconfig> {
+        self.resolver.as_ref()?.find_tsconfig(mount(path)).ok()?.map(Tsconfig)
+    }
+
+    /// What the configs of the package in `folder` build.
+    pub fn outputs(&self, folder: &str) -> &[Output] {
+        let Some((configs, outputs)) = self.builds.get(folder) else { return &[] };
+        outputs.get_or_init(|| {
+            let loaded = configs.iter().filter_map(|path| self.load(path)?.ok());
+            loaded.flat_map(|config| self.outputs_of(&config)).collect()
+        })
+    }
+
+    pub fn problems(&self) -> Vec<ConfigProblem> {
+        let mut problems = Vec::new();
+        for path in &self.paths {
+            match self.load(path) {
+                Some(Ok(config)) => {
+                    let found = config.diagnostics().iter();
+                    problems.extend(found.filter_map(|it| problem(&it.path, &it.error)));
+                }
+                Some(Err(error)) => problems.extend(problem(&mount(path), &error)),
+                None => {}
+            }
+        }
+        problems
+    }
+
+    fn load(&self, path: &str) -> Option<Result<Arc<TsConfig>, ResolveError>> {
+        Some(self.resolver.as_ref()?.resolve_tsconfig(mount(path)))
+    }
+
+    fn outputs_of(&self, config: &TsConfig) -> Vec<Output> {
+        let Some(own) = unmount(config.directory()) else { return Vec::new() };
+        let roots = match self.root_dir(config, &own) {
+            Some(root) => vec![root],
+            None => vec![paths::child(&own, "src"), own],
+        };
+        let options = &config.compiler_options;
+        let folders = [&options.out_dir, &options.declaration_dir].into_iter().flatten();
+        let pairs = folders.filter_map(|folder| unmount(folder)).flat_map(|folder| {
+            roots.iter().map(move |root| Output { folder: folder.clone(), sources: root.clone() })
+        });
+        pairs.collect()
+    }
+
+    /// `rootDir`, which the resolver does not keep.
+    fn root_dir(&self, config: &TsConfig, own_folder: &str) -> Option<String> {
+        let bases = config.extended_paths().iter().map(|path| path.as_path());
+        std::iter::once(config.path()).chain(bases).filter_map(unmount).find_map(|path| {
+            let mut text = self.tree.read_config(&path)?;
+            json_strip_comments::strip(&mut text).ok()?;
+            let json: Value = serde_json::from_str(text.trim_start_matches('\u{feff}')).ok()?;
+            let written = json["compilerOptions"]["rootDir"].as_str()?;
+            match written.strip_prefix("${configDir}") {
+                Some(rest) => paths::join(own_folder, rest.trim_start_matches('/')),
+                None => paths::join(paths::parent(&path), written),
+            }
+        })
+    }
+}
+
+/// Words an error met in the config at `path`, without the virtual disk's paths.
+fn problem(path: &Path, error: &ResolveError) -> Option<ConfigProblem> {
+    let message = match error {
+        ResolveError::TsconfigLoadFailed { path, source } => return problem(path, source),
+        ResolveError::Json(error) => error.message.clone(),
+        // A base from a library that is not installed is normal, and says nothing of our modules.
+        ResolveError::TsconfigNotFound(base) if base.is_relative() => return None,
+        ResolveError::TsconfigNotFound(other) => match unmount(other) {
+            Some(other) if other.contains("node_modules/") => return None,
+            Some(other) => format!("it refers to {other}, which cannot be read"),
+            None => "it refers to a config outside the root".into(),
+        },
+        ResolveError::TsconfigCircularExtend(_) => "it extends itself".into(),
+        ResolveError::TsconfigSelfReference(_) => "it lists itself in `references`".into(),
+        other => other.to_string(),
+    };
+    Some(ConfigProblem { path: unmount(path)?, message })
+}
+
+impl Tsconfig {
+    pub fn mapped(&self, specifier: &str) -> Mapped {
+        let patterns = self.0.compiler_options.paths.iter().flat_map(|paths| paths.keys());
+        let matches = |pattern: &&String| match pattern.split_once('*') {
+            Some((prefix, suffix)) => {
+                specifier.strip_prefix(prefix).is_some_and(|rest| rest.ends_with(suffix))
+            }
+            None => *pattern == specifier,
+        };
+        let Some(pattern) = patterns.filter(matches).max_by_key(|it| *it != "*") else {
+            return Mapped::default();
+        };
+        let targets = self.0.resolve_path_alias_or_base_url(specifier);
+        let paths: Vec<String> = targets.iter().filter_map(|path| unmount(path)).collect();
+        let is_alias = pattern != "*" && paths.iter().any(|path| !path.contains("node_modules"));
+        Mapped { paths, is_alias }
+    }
+
+    pub fn base_url(&self) -> Option<String> {
+        self.0.compiler_options.base_url.as_ref().and_then(|folder| unmount(folder))
+    }
+
+    pub fn has_condition(&self, name: &str) -> bool {
+        self.0.compiler_options.custom_conditions.iter().flatten().any(|custom| custom == name)
+    }
+
+    /// The paths that `rootDirs` merges with `path`.
+    pub fn in_other_roots(&self, path: &str) -> Vec<String> {
+        let roots = self.0.compiler_options.root_dirs.iter().flatten();
+        let roots: Vec<String> = roots.filter_map(|root| unmount(root)).collect();
+        let rest =
+            roots.iter().filter_map(|root| paths::below(root, path)).min_by_key(|it| it.len());
+        roots.iter().filter_map(|root| paths::join(root, rest?)).collect()
+    }
+}
+
+impl PartialEq for Tsconfig {
+    fn eq(&self, other: &Self) -> bool {
+        self.0.path() == other.0.path()
+    }
+}
+
+impl Eq for Tsconfig {}
+
+impl Hash for Tsconfig {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.0.path().hash(state);
+    }
+}
