@@ -1,19 +1,64 @@
 //! The pipeline from files to a snapshot. It does no I/O of its own.
 //!
+//! [`Pipeline::run`] compares a [`Listing`] with the manifest in a [`Store`], parses what differs,
+//! links what that can affect, and returns an [`Index`]. A cold build is the same run on an empty
+//! store. [`index_in_memory`] does it all for a few texts.
+//!
 //! Internal to `codefathom`: nothing here is a stable API.
 
+mod configs;
+mod drift;
+mod extract;
+mod files;
+mod index;
+mod link;
+mod manifest;
+mod memory;
+mod pipeline;
+mod role;
 mod snapshot;
+mod store;
+mod terms;
+mod text;
+mod workers;
 
 pub use codefathom_link::ConfigProblem;
+pub use drift::{Drift, drift};
+pub use extract::inspect;
+pub use files::{Entry, Files, Listing, Stamp};
+pub use index::Index;
+pub use memory::{MemoryFiles, MemoryStore, index_in_memory};
+pub use pipeline::{Phase, Pipeline, Progress, Report};
 pub use snapshot::{FileInfo, Snapshot, Term};
+pub use store::{Part, Row, Store};
+pub use text::decode;
+pub use workers::{contain, workers};
 
 /// Why an index could not be built or read.
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
-    /// The stored index does not hold what was written to it.
+    /// The stored index does not hold what was written to it. The next refresh rebuilds it.
     #[error("the index is damaged: {0}")]
     Damaged(String),
     /// A file is no longer what was indexed.
     #[error("{0} changed while it was being read")]
     Changed(String),
+    /// Something was asked of a file that is listed but not parsed.
+    #[error("{0} is not indexed as code")]
+    NoFacts(String),
+    /// The system refused something, such as disk space or a thread.
+    #[error("{0}")]
+    System(String),
+}
+
+impl Error {
+    /// A name for the kind of error, which never changes.
+    pub fn code(&self) -> &'static str {
+        match self {
+            Self::Damaged(_) => "index_damaged",
+            Self::Changed(_) => "file_changed",
+            Self::NoFacts(_) => "not_code",
+            Self::System(_) => "io",
+        }
+    }
 }

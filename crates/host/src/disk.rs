@@ -1,0 +1,148 @@
+//! Reading a project's files without leaving its root.
+
+use std::{
+    fs::{self, File, Metadata},
+    io::{self, Read},
+    path::{Path, PathBuf},
+    time::{Duration, SystemTime, UNIX_EPOCH},
+};
+
+use codefathom_index::{Files, Stamp, decode};
+use xxhash_rust::xxh3::xxh3_64;
+
+/// The most that is read of a config or an ignore file, unless `max_file_size` is higher.
+pub(crate) const CONFIG_LIMIT: u64 = 16 << 20;
+
+/// The coarsest clock that a file system keeps. A file changed more recently than this may change
+/// again without its times showing it.
+const CLOCK_TICK: Duration = Duration::from_secs(2);
+
+/// The files below a root.
+pub(crate) struct Disk {
+    /// With links resolved.
+    pub root: PathBuf,
+    pub max_file_size: u64,
+}
+
+impl Files for Disk {
+    fn read(&self, path: &str, size: u64, bytes: &mut Vec<u8>) -> io::Result<()> {
+        let mut file = File::open(self.root.join(path))?;
+        // Asking for one byte more than expected finds the end without a second system call.
+        bytes.resize(size as usize + 1, 0);
+        let length = file.read(bytes)?;
+        bytes.truncate(length);
+        if length as u64 != size {
+            file.take(self.max_file_size).read_to_end(bytes)?;
+        }
+        Ok(())
+    }
+
+    fn read_config(&self, path: &str) -> Option<Vec<u8>> {
+        read_inside(&self.root, path, self.max_file_size.max(CONFIG_LIMIT)).ok()
+    }
+}
+
+/// The content of the file at `path`, unless a link or a `..` leads out of `root`.
+pub(crate) fn read_inside(root: &Path, path: &str, limit: u64) -> io::Result<Vec<u8>> {
+    let path = root.join(path);
+    // Most configs that are asked for do not exist, and this finds that out in one call.
+    fs::symlink_metadata(&path)?;
+    let real = fs::canonicalize(path)?;
+    if !real.starts_with(root) {
+        return Err(io::Error::other("it leads outside the root"));
+    }
+    read_regular(&real, limit)
+}
+
+/// The text of a small file that is not a link.
+pub(crate) fn read_text(path: &Path) -> io::Result<String> {
+    text_of(&read_regular(path, CONFIG_LIMIT)?)
+}
+
+pub(crate) fn text_of(bytes: &[u8]) -> io::Result<String> {
+    Ok(decode(bytes).ok_or_else(|| io::Error::other("it is not text"))?.into_owned())
+}
+
+/// Looks before it opens, since opening a pipe would wait for ever.
+fn read_regular(path: &Path, limit: u64) -> io::Result<Vec<u8>> {
+    let metadata = fs::symlink_metadata(path)?;
+    if !metadata.is_file() {
+        return Err(io::Error::other("it is not a regular file"));
+    }
+    if metadata.len() > limit {
+        return Err(io::ErrorKind::FileTooLarge.into());
+    }
+    fs::read(path)
+}
+
+/// A file's stamp, unless it was changed too shortly before `now` for that to be trusted.
+pub(crate) fn settled_stamp(metadata: &Metadata, now: SystemTime) -> Option<Stamp> {
+    let (changed, _) = change_time_and_inode(metadata);
+    let latest = metadata.modified().ok()?.max(UNIX_EPOCH.checked_add(changed)?);
+    (now.duration_since(latest).ok()? > CLOCK_TICK).then(|| stamp(metadata))
+}
+
+/// A digest of a file's size, times and inode.
+pub(crate) fn stamp(metadata: &Metadata) -> Stamp {
+    let modified = metadata.modified().ok().and_then(|time| time.duration_since(UNIX_EPOCH).ok());
+    let (changed, inode) = change_time_and_inode(metadata);
+    let [modified, changed] = [modified.unwrap_or_default(), changed].map(|t| t.as_nanos() as u64);
+    Stamp(xxh3_64([metadata.len(), modified, changed, inode].map(u64::to_le_bytes).as_flattened()))
+}
+
+#[cfg(unix)]
+fn change_time_and_inode(metadata: &Metadata) -> (Duration, u64) {
+    use std::os::unix::fs::MetadataExt;
+    (Duration::new(metadata.ctime().max(0) as u64, metadata.ctime_nsec() as u32), metadata.ino())
+}
+
+#[cfg(not(unix))]
+fn change_time_and_inode(_: &Metadata) -> (Duration, u64) {
+    (Duration::ZERO, 0)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_stamp_is_trusted_only_after_the_clock_has_moved_on() {
+        let file = tempfile::tempfile().unwrap();
+        let metadata = file.metadata().unwrap();
+        let after = |seconds| metadata.modified().unwrap() + Duration::from_secs(seconds);
+        assert_eq!(settled_stamp(&metadata, after(1)), None);
+        assert_eq!(settled_stamp(&metadata, after(3)), Some(stamp(&metadata)));
+        file.set_len(1).unwrap();
+        assert_ne!(stamp(&file.metadata().unwrap()), stamp(&metadata));
+    }
+
+    #[test]
+    fn a_file_is_read_whole_whatever_size_was_expected() {
+        let folder = tempfile::tempdir().unwrap();
+        fs::write(folder.path().join("a.py"), "12345").unwrap();
+        let disk = Disk { root: folder.path().to_owned(), max_file_size: 100 };
+        let mut bytes = b"left from the last file".to_vec();
+        for size in [0, 4, 5, 9] {
+            disk.read("a.py", size, &mut bytes).unwrap();
+            assert_eq!(bytes, b"12345");
+        }
+    }
+
+    #[test]
+    fn configs_are_read_only_inside_the_root() {
+        let folder = tempfile::tempdir().unwrap();
+        let outer = folder.path().canonicalize().unwrap();
+        let disk = Disk { root: outer.join("root"), max_file_size: 100 };
+        fs::create_dir(&disk.root).unwrap();
+        fs::write(outer.join("base.json"), "outside").unwrap();
+        fs::write(disk.root.join("base.json"), "inside").unwrap();
+        assert_eq!(disk.read_config("base.json").unwrap(), b"inside");
+        assert_eq!(disk.read_config("../base.json"), None);
+        assert_eq!(disk.read_config(outer.join("base.json").to_str().unwrap()), None);
+        #[cfg(unix)]
+        {
+            std::os::unix::fs::symlink(&outer, disk.root.join("up")).unwrap();
+            assert_eq!(disk.read_config("up/base.json"), None);
+        }
+    }
+}

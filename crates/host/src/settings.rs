@@ -1,0 +1,167 @@
+//! A project's `fathom.toml`.
+
+use std::{io, ops::Range, path::Path};
+
+use codefathom_languages::ModuleSettings;
+use toml::{
+    Spanned,
+    de::{DeTable, DeValue},
+};
+
+use crate::{Error, disk, root, walk::Rules};
+
+pub(crate) const FILE: &str = "fathom.toml";
+
+/// Spans are 32 bits, and decoding can make a text three times as long as its file.
+const LARGEST_FILE: u64 = 1 << 30;
+
+#[derive(Debug)]
+pub(crate) struct Settings {
+    /// Patterns with their lines.
+    pub include: Vec<(String, u32)>,
+    pub exclude: Vec<(String, u32)>,
+    pub modules: ModuleSettings,
+    pub max_file_size: u64,
+    pub max_files: u64,
+}
+
+impl Settings {
+    pub fn load(root: &Path) -> Result<Self, Error> {
+        let bytes = disk::read_inside(root, FILE, disk::CONFIG_LIMIT);
+        match bytes.and_then(|bytes| disk::text_of(&bytes)) {
+            Ok(text) => Self::parse(&text),
+            Err(error) if error.kind() == io::ErrorKind::NotFound => Self::parse(""),
+            Err(error) => Err(Error::io("read", &root.join(FILE))(error)),
+        }
+    }
+
+    fn parse(text: &str) -> Result<Self, Error> {
+        let mut settings = Self {
+            include: Vec::new(),
+            exclude: Vec::new(),
+            modules: ModuleSettings::default(),
+            max_file_size: 16 << 20,
+            max_files: 2_000_000,
+        };
+        let table = DeTable::parse(text).map_err(|error| syntax_error(text, &error))?;
+        let mut pairs: Vec<_> = table.get_ref().iter().collect();
+        pairs.sort_by_key(|(key, _)| key.span().start);
+        for (key, value) in pairs {
+            let setting = Setting { text, key: key.get_ref(), value };
+            match setting.key {
+                "include" => settings.include = setting.patterns()?,
+                "exclude" => settings.exclude = setting.patterns()?,
+                "module_roots" => settings.modules.module_roots = setting.folders()?,
+                "max_file_size" => settings.max_file_size = setting.number(LARGEST_FILE)?,
+                "max_files" => settings.max_files = setting.number(u64::from(u32::MAX - 1))?,
+                _ => {
+                    let keys = "include, exclude, module_roots, max_file_size and max_files";
+                    return Err(
+                        setting.error(key.span(), &format!("is not a key; there are {keys}"))
+                    );
+                }
+            }
+        }
+        Ok(settings)
+    }
+}
+
+fn line_at(text: &str, offset: usize) -> u32 {
+    1 + text.bytes().take(offset).filter(|&byte| byte == b'\n').count() as u32
+}
+
+/// Quotes the line, as the parser does not know which key it was reading.
+fn syntax_error(text: &str, error: &toml::de::Error) -> Error {
+    let line = line_at(text, error.span().map_or(0, |span| span.start));
+    let written = text.lines().nth(line as usize - 1).unwrap_or_default().trim();
+    let written = written[..written.floor_char_boundary(80)].replace(char::is_control, " ");
+    Error::Settings { line, message: format!("{} in `{written}`", error.message()) }
+}
+
+/// One key and its value.
+struct Setting<'a> {
+    text: &'a str,
+    key: &'a str,
+    value: &'a Spanned<DeValue<'a>>,
+}
+
+impl Setting<'_> {
+    fn error(&self, at: Range<usize>, complaint: &str) -> Error {
+        let message = format!("`{}` {complaint}", self.key.escape_debug());
+        Error::Settings { line: line_at(self.text, at.start), message }
+    }
+
+    fn number(&self, most: u64) -> Result<u64, Error> {
+        let integer = self.value.get_ref().as_integer();
+        let number = integer.and_then(|n| u64::from_str_radix(n.as_str(), n.radix()).ok());
+        number.filter(|number| (1..=most).contains(number)).ok_or_else(|| {
+            self.error(self.value.span(), &format!("must be a whole number from 1 to {most}"))
+        })
+    }
+
+    /// A list of strings, each passed with its line through `check`.
+    fn list<T>(&self, check: impl Fn(&str, u32) -> Result<T, String>) -> Result<Vec<T>, Error> {
+        let mistyped = |at| self.error(at, "must be a list of strings");
+        let items = self.value.get_ref().as_array().ok_or_else(|| mistyped(self.value.span()))?;
+        let checked = items.iter().map(|item| {
+            let string = item.get_ref().as_str().ok_or_else(|| mistyped(item.span()))?;
+            check(string, line_at(self.text, item.span().start))
+                .map_err(|why| self.error(item.span(), &format!("has {string:?}, which {why}")))
+        });
+        checked.collect()
+    }
+
+    fn patterns(&self) -> Result<Vec<(String, u32)>, Error> {
+        self.list(|written, line| {
+            // Gitignore syntax would let this common spelling match nothing.
+            let pattern = written.strip_prefix("./").map_or(written.into(), |p| format!("/{p}"));
+            Rules::check(&pattern).map_err(|why| format!("is not a pattern: {why}"))?;
+            Ok((pattern, line))
+        })
+    }
+
+    fn folders(&self) -> Result<Vec<String>, Error> {
+        self.list(|folder, _| {
+            root::relative(Path::new(""), Path::new(&folder.replace('\\', "/")))
+                .ok_or_else(|| "is not a relative path inside the root".into())
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Settings;
+
+    #[test]
+    fn values_are_normalised() {
+        let text = "module_roots = ['./src/', '.', 'a\\b']\nmax_files = 1_000\nexclude = ['./x']";
+        let settings = Settings::parse(text).unwrap();
+        assert_eq!(settings.modules.module_roots, ["src", "", "a/b"]);
+        assert_eq!(settings.max_files, 1000);
+        assert_eq!(settings.exclude, [("/x".to_owned(), 3)]);
+    }
+
+    #[test]
+    fn errors_name_the_file_line_and_key() {
+        for (text, start) in [
+            ("\nexclud = []", "fathom.toml:2: `exclud` is not a key"),
+            ("[index]\na = 1", "fathom.toml:1: `index` is not a key"),
+            ("include = 'src'", "fathom.toml:1: `include` must be a list of strings"),
+            ("include = [\n'a',\n3]", "fathom.toml:3: `include` must be a list of strings"),
+            ("exclude = [\n'a[']", "fathom.toml:2: `exclude` has \"a[\", which is not a pattern"),
+            ("exclude = ['']", "fathom.toml:1: `exclude` has \"\", which is not a pattern"),
+            ("module_roots = ['../x']", "fathom.toml:1: `module_roots` has \"../x\", which is not"),
+            ("module_roots = ['/x']", "fathom.toml:1: `module_roots` has \"/x\", which is not"),
+            ("max_files = 0", "fathom.toml:1: `max_files` must be a whole number"),
+            ("max_file_size = '1 MB'", "fathom.toml:1: `max_file_size` must be a whole number"),
+        ] {
+            let message = Settings::parse(text).unwrap_err().to_string();
+            assert!(message.starts_with(start), "{message}");
+        }
+        let message = Settings::parse("\nmax_files = many").unwrap_err().to_string();
+        assert!(
+            message.starts_with("fathom.toml:2: ") && message.contains("max_files"),
+            "{message}"
+        );
+    }
+}

@@ -1,0 +1,236 @@
+//! The walk: every path below the root is either listed or skipped with a cause.
+//!
+//! Folders are read in parallel and links are never entered, so no path is met twice.
+
+mod builtin;
+mod folder;
+mod git;
+mod output;
+mod policy;
+mod rules;
+
+use std::{
+    cmp::Reverse,
+    collections::{BTreeMap, btree_map},
+    fs::{self, Metadata},
+    io,
+    path::Path,
+    sync::{Arc, Mutex, PoisonError},
+    time::SystemTime,
+};
+
+use codefathom_index::{Entry, Listing};
+use codefathom_model::{SkipCause, Skipped};
+use folder::Folder;
+use policy::{Policy, Scope, Standing};
+pub(crate) use rules::Rules;
+
+use crate::{Error, disk, root, settings::Settings};
+
+/// Lists the project at `root` on the current thread pool. `cache` is a folder to stay out of.
+pub(crate) fn walk(
+    root: &Path,
+    settings: &Settings,
+    use_git_rules: bool,
+    cache: Option<String>,
+) -> Result<Listing, Error> {
+    let walker = Walker {
+        root,
+        policy: Policy::new(settings, use_git_rules, cache)?,
+        max_file_size: settings.max_file_size,
+        started: SystemTime::now(),
+        found: (0..rayon::current_num_threads()).map(|_| Mutex::default()).collect(),
+    };
+    let top = Folder::read(root, "").map_err(Error::io("list", root))?;
+    rayon::scope(|tasks| walker.list(tasks, &top, &walker.policy.enter_root(root, &top)));
+
+    let mut listing = walker.finish();
+    if listing.files.len() as u64 > settings.max_files {
+        return Err(too_many_files(&listing.files, settings.max_files));
+    }
+    listing.skipped.dedup_by(|a, b| a.path == b.path);
+    Ok(listing)
+}
+
+/// Where `path` is among sorted `files`.
+pub(crate) fn position(files: &[Entry], path: &str) -> Option<usize> {
+    files.binary_search_by(|entry| (*entry.info.path).cmp(path)).ok()
+}
+
+/// The skip of `path` itself or of a folder or link above it, among sorted `skipped`.
+pub(crate) fn covering<'s>(skipped: &'s [Skipped], path: &str) -> Option<&'s Skipped> {
+    let path = format!("{path}/");
+    let mut names = path.rmatch_indices('/').flat_map(|(end, _)| [&path[..end], &path[..=end]]);
+    let found = names.find_map(|name| skipped.binary_search_by(|s| s.path.as_str().cmp(name)).ok());
+    found.map(|position| &skipped[position])
+}
+
+struct Walker<'a> {
+    root: &'a Path,
+    policy: Policy,
+    max_file_size: u64,
+    started: SystemTime,
+    /// One for each thread, so the locks are never contended.
+    found: Vec<Mutex<Found>>,
+}
+
+#[derive(Default)]
+struct Found {
+    listing: Listing,
+    /// The symbolic links, which are settled once everything else is known.
+    links: Vec<String>,
+}
+
+impl Walker<'_> {
+    fn list<'s>(&'s self, tasks: &rayon::Scope<'s>, folder: &Folder, scope: &Arc<Scope>) {
+        let mut path = folder.path.clone();
+        for child in &folder.children {
+            path.truncate(folder.path.len());
+            path.push_str(&child.name);
+            let verdict = self.policy.judge(scope, &path, &child.name, child.kind.is_dir());
+            if child.kind.is_dir() {
+                path.push('/');
+            }
+            match verdict {
+                Err(cause) => self.skip(&path, cause),
+                Ok(_) if child.is_misnamed => {
+                    self.skip(&path, SkipCause::Failed("its name is not UTF-8".into()));
+                }
+                Ok(standing) if child.kind.is_dir() => {
+                    let scope = Arc::clone(scope);
+                    if output::is_suspect(&child.name) {
+                        // The evidence may lie in this folder, whose listing is at hand only now.
+                        let evidence =
+                            |inner: &Folder| output::evidence(folder, &child.name, inner);
+                        self.visit(tasks, &path, scope, standing, &evidence);
+                    } else {
+                        let path = path.clone();
+                        tasks.spawn(move |tasks| {
+                            self.visit(tasks, &path, scope, standing, &|_| None)
+                        });
+                    }
+                }
+                Ok(_) if child.kind.is_file() => {
+                    let entry = self.entry(&path, || child.entry.metadata());
+                    self.note(|found| found.listing.files.push(entry));
+                }
+                Ok(_) if child.kind.is_symlink() => {
+                    self.note(|found| found.links.push(path.clone()))
+                }
+                Ok(_) => self.skip(&path, SkipCause::Special),
+            }
+        }
+    }
+
+    fn visit<'s>(
+        &'s self,
+        tasks: &rayon::Scope<'s>,
+        path: &str,
+        outer: Arc<Scope>,
+        standing: Standing,
+        as_output: &dyn Fn(&Folder) -> Option<SkipCause>,
+    ) {
+        match Folder::read(self.root, path) {
+            Ok(folder) => match self.policy.enter(outer, standing, &folder, as_output(&folder)) {
+                Ok(scope) => self.list(tasks, &folder, &scope),
+                Err(cause) => self.skip(path, cause),
+            },
+            Err(error) => self.skip(path, SkipCause::Failed(error.to_string())),
+        }
+    }
+
+    /// Only a file with a language is worth asking for its `metadata`.
+    fn entry(&self, path: &str, metadata: impl FnOnce() -> io::Result<Metadata>) -> Entry {
+        let mut entry = Entry::new(path);
+        match entry.info.language.map(|_| metadata()) {
+            None => {}
+            Some(Err(error)) => entry.info.declined = Some(SkipCause::Failed(error.to_string())),
+            Some(Ok(metadata)) => {
+                let (size, limit) = (metadata.len(), self.max_file_size);
+                entry.size = size;
+                entry.stamp = disk::settled_stamp(&metadata, self.started);
+                entry.info.declined = (size > limit).then_some(SkipCause::TooLarge { size, limit });
+            }
+        }
+        entry
+    }
+
+    fn skip(&self, path: &str, cause: SkipCause) {
+        self.note(|found| found.listing.skipped.push(Skipped { path: path.to_owned(), cause }));
+    }
+
+    fn note(&self, add: impl FnOnce(&mut Found)) {
+        let own = &self.found[rayon::current_thread_index().unwrap_or(0)];
+        add(&mut own.lock().unwrap_or_else(PoisonError::into_inner));
+    }
+
+    fn finish(mut self) -> Listing {
+        let (mut listing, mut links) = (Listing::default(), Vec::new());
+        for found in std::mem::take(&mut self.found) {
+            let mut found = found.into_inner().unwrap_or_else(PoisonError::into_inner);
+            listing.files.append(&mut found.listing.files);
+            listing.skipped.append(&mut found.listing.skipped);
+            links.append(&mut found.links);
+        }
+        sort(&mut listing);
+        links.sort_unstable();
+        let mut late = self.settle_links(&listing, links);
+        let mut unusable = self.policy.into_unusable();
+        listing.files.retain(|entry| unusable.iter().all(|file| file.path != *entry.info.path));
+        listing.files.append(&mut late.files);
+        listing.skipped.append(&mut unusable);
+        listing.skipped.append(&mut late.skipped);
+        sort(&mut listing);
+        listing
+    }
+
+    /// A link is skipped in favour of its target. Only a file that would otherwise be missed is
+    /// listed under the first link to it.
+    fn settle_links(&self, listing: &Listing, links: Vec<String>) -> Listing {
+        let mut settled = Listing::default();
+        let mut adopted = BTreeMap::new();
+        for path in links {
+            let real = fs::canonicalize(self.root.join(&path)).ok();
+            let target = real.as_ref().and_then(|real| root::relative(self.root, real));
+            let (Some(real), Some(target)) = (real, target) else {
+                settled.skipped.push(Skipped { path, cause: SkipCause::LinkOutside });
+                continue;
+            };
+            let cause = match covering(&listing.skipped, &target) {
+                None if target.is_empty() => SkipCause::LinkTo(".".into()),
+                None => SkipCause::LinkTo(target),
+                Some(skip) if policy::is_binding(&skip.cause) || !real.is_file() => {
+                    skip.cause.clone()
+                }
+                Some(_) => match adopted.entry(target) {
+                    btree_map::Entry::Occupied(first) => {
+                        SkipCause::LinkTo(String::clone(first.get()))
+                    }
+                    btree_map::Entry::Vacant(slot) => {
+                        settled.files.push(self.entry(&path, || fs::metadata(&real)));
+                        slot.insert(path);
+                        continue;
+                    }
+                },
+            };
+            settled.skipped.push(Skipped { path, cause });
+        }
+        settled
+    }
+}
+
+fn sort(listing: &mut Listing) {
+    listing.files.sort_by(|a, b| a.info.path.cmp(&b.info.path));
+    listing.skipped.sort_by(|a, b| a.path.cmp(&b.path));
+}
+
+fn too_many_files(files: &[Entry], limit: u64) -> Error {
+    let mut counts = BTreeMap::<&str, usize>::new();
+    for Entry { info, .. } in files {
+        *counts.entry(info.path.split_once('/').map_or(".", |(top, _)| top)).or_default() += 1;
+    }
+    let mut counts = Vec::from_iter(counts);
+    counts.sort_by_key(|&(_, count)| Reverse(count));
+    let largest = counts.iter().take(5).map(|(folder, count)| format!("{folder}/ ({count})"));
+    Error::TooManyFiles { count: files.len(), limit, largest: Vec::from_iter(largest).join(", ") }
+}

@@ -1,0 +1,93 @@
+//! Telling build output from source folders of the same name. Without evidence, a folder is source.
+
+use std::path::Path;
+
+use codefathom_model::SkipCause;
+use serde_json::Value;
+
+use super::folder::Folder;
+use crate::{disk::read_text, root};
+
+/// Whether build tools give this name to their output.
+pub(super) fn is_suspect(name: &str) -> bool {
+    matches!(name, "build" | "out" | "dist" | "target")
+}
+
+/// The evidence that `folder`, called `name` in `parent`, is output.
+pub(super) fn evidence(parent: &Folder, name: &str, folder: &Folder) -> Option<SkipCause> {
+    if folder.names().any(is_handwritten) {
+        return None;
+    }
+    let artifact = folder.names().filter(|name| is_artifact(name)).min();
+    let found = artifact.map(|artifact| format!("it holds {artifact}"));
+    found.or_else(|| named_by_manifest(parent, name, folder)).map(SkipCause::Output)
+}
+
+/// Whether no build would put this at the top of its output.
+fn is_handwritten(name: &str) -> bool {
+    let is_typescript = [".ts", ".tsx", ".mts", ".cts"].iter().any(|end| name.ends_with(end));
+    name == "__init__.py" || is_typescript && !name.contains(".d.")
+}
+
+fn is_artifact(name: &str) -> bool {
+    const ENDINGS: [&str; 6] =
+        [".js.map", ".mjs.map", ".cjs.map", ".ts.map", ".tsbuildinfo", ".whl"];
+    matches!(
+        name,
+        "CMakeCache.txt"
+            | ".ninja_log"
+            | ".rustc_info.json"
+            | "maven-status"
+            | "_next"
+            | "_astro"
+            | "asset-manifest.json"
+            | "doctrees"
+    ) || name.starts_with("bdist.")
+        || ENDINGS.iter().any(|ending| name.ends_with(ending))
+}
+
+fn named_by_manifest(parent: &Folder, name: &str, folder: &Folder) -> Option<String> {
+    let beside = |manifests: &[&'static str]| manifests.iter().copied().find(|m| parent.has(m));
+    let by_convention = match name {
+        "target" => beside(&["Cargo.toml", "pom.xml"]),
+        "build" if folder.names().eq(["lib"]) => beside(&["setup.py", "pyproject.toml"]),
+        _ => None,
+    };
+    if let Some(manifest) = by_convention {
+        return Some(format!("{manifest} beside it builds into it"));
+    }
+    let text = |file: &str| read_text(&parent.location.join(file)).unwrap_or_default();
+    let configs = parent.names().filter(|n| n.starts_with("tsconfig") && n.ends_with(".json"));
+    if let Some(config) = configs.filter(|config| has_out_dir(&text(config), name)).min() {
+        return Some(format!("{config} names it as outDir"));
+    }
+    // Without a folder of source, what the package publishes is the only code there is.
+    let published = parent.has("src") && is_published(&text("package.json"), name);
+    published.then(|| "package.json has its entry points in it, and the source is in src".into())
+}
+
+/// Scans rather than parses, since a tsconfig may hold comments and trailing commas.
+fn has_out_dir(config: &str, name: &str) -> bool {
+    config.match_indices("\"outDir\"").any(|(start, key)| {
+        let before = config[..start].rsplit('\n').next().unwrap_or_default();
+        let value = config[start + key.len()..].split('"').nth(1).unwrap_or_default();
+        !before.contains("//") && !before.contains("/*") && leads_into(value, name)
+    })
+}
+
+fn is_published(package: &str, name: &str) -> bool {
+    fn any_path(value: &Value, name: &str) -> bool {
+        match value {
+            Value::String(path) => leads_into(path, name),
+            Value::Array(items) => items.iter().any(|item| any_path(item, name)),
+            Value::Object(fields) => fields.values().any(|field| any_path(field, name)),
+            _ => false,
+        }
+    }
+    let package: Value = serde_json::from_str(package).unwrap_or_default();
+    ["main", "module", "types", "exports"].iter().any(|key| any_path(&package[key], name))
+}
+
+fn leads_into(path: &str, name: &str) -> bool {
+    root::relative(Path::new(name), Path::new(path)).is_some()
+}

@@ -1,0 +1,256 @@
+//! Which files and folders are taken. In order of precedence:
+//!
+//! 1. `exclude` and `.fathomignore` leave a path out.
+//! 2. `include` takes it.
+//! 3. The built-in skips leave it out.
+//! 4. Git's rules leave it out, unless git tracks it or `.fathomignore` has a `!` for it.
+
+use std::{
+    io,
+    path::Path,
+    sync::{Arc, Mutex, PoisonError},
+};
+
+use codefathom_model::{SkipCause, Skipped};
+use ignore::Match;
+
+use super::{
+    builtin,
+    folder::Folder,
+    git::Repository,
+    rules::{Base, Rules, Stack, ways_in},
+};
+use crate::{
+    Error,
+    disk::read_text,
+    settings::{self, Settings},
+};
+
+const FATHOMIGNORE: &str = ".fathomignore";
+
+/// Files that make a folder outside git a project of its own, not a mere folder of repositories.
+const MANIFESTS: [&str; 6] =
+    ["package.json", "tsconfig.json", "pyproject.toml", "setup.py", "Cargo.toml", "go.mod"];
+
+/// What holds for the whole project.
+pub(super) struct Policy {
+    include: Rules,
+    /// The folders that lead to something included.
+    ways_in: Rules,
+    exclude: Rules,
+    use_git_rules: bool,
+    /// Where indexes are kept, if that is inside the root.
+    cache: Option<String>,
+    /// The files of rules that could not be used.
+    unusable: Mutex<Vec<Skipped>>,
+}
+
+/// What a folder inherits from those above it.
+#[derive(Default, Clone)]
+pub(super) struct Scope {
+    repository: Option<Arc<Repository>>,
+    git_rules: Stack,
+    own_rules: Stack,
+    standing: Standing,
+    /// Whether a repository found here is one of several side by side, not a stray.
+    welcomes_clones: bool,
+}
+
+/// On what terms a file or folder is taken.
+#[derive(Default, Clone, PartialEq)]
+pub(super) enum Standing {
+    #[default]
+    Ordinary,
+    /// `include` matches it.
+    Included,
+    /// It is inside an included folder, where git's rules do not hold.
+    Within,
+    /// Git ignores it, and it is entered for what git tracks or `include` names.
+    Ignored(SkipCause),
+    /// It is skipped, and entered only for what `include` names.
+    Skipped(SkipCause),
+}
+
+impl Policy {
+    pub fn new(
+        settings: &Settings,
+        use_git_rules: bool,
+        cache: Option<String>,
+    ) -> Result<Self, Error> {
+        let rules = |key: &str, patterns: Vec<(String, u32)>| {
+            let line = patterns.first().map_or(1, |&(_, line)| line);
+            Rules::new(patterns, settings::FILE.into(), Base::Inside(0))
+                .map_err(|error| Error::Settings { line, message: format!("`{key}`: {error}") })
+        };
+        Ok(Self {
+            include: rules("include", settings.include.clone())?,
+            ways_in: rules("include", ways_in(&settings.include))?,
+            exclude: rules("exclude", settings.exclude.clone())?,
+            use_git_rules,
+            cache,
+            unusable: Mutex::default(),
+        })
+    }
+
+    /// The scope inside the root.
+    pub fn enter_root(&self, root: &Path, folder: &Folder) -> Arc<Scope> {
+        let mut scope = Scope::default();
+        match Repository::around(root) {
+            Some((repository, rules)) => {
+                scope.repository = Some(Arc::new(repository));
+                scope.git_rules = rules;
+            }
+            None => scope.welcomes_clones = !MANIFESTS.iter().any(|name| folder.has(name)),
+        }
+        self.read_rules(Arc::new(scope), folder)
+    }
+
+    /// Judges a file or folder by its path alone.
+    pub fn judge(
+        &self,
+        scope: &Scope,
+        path: &str,
+        name: &str,
+        is_folder: bool,
+    ) -> Result<Standing, SkipCause> {
+        if name == ".git" {
+            return Err(SkipCause::BuiltIn(builtin::VERSION_CONTROL.into()));
+        }
+        if self.cache.as_deref() == Some(path) {
+            return Err(SkipCause::BuiltIn("fathom's own indexes".into()));
+        }
+        if let Match::Ignore(cause) = self.exclude.judge(path, is_folder) {
+            return Err(cause);
+        }
+        let is_wanted = match scope.own_rules.judge(path, is_folder) {
+            Match::Ignore(cause) => return Err(cause),
+            verdict => verdict.is_whitelist(),
+        };
+        if self.include.matches(path, is_folder) {
+            return Ok(Standing::Included);
+        }
+        let by_name = if is_folder { builtin::folder_by_name } else { builtin::file_by_name };
+        let ignored = match (&scope.standing, by_name(name)) {
+            (Standing::Skipped(cause), _) => return self.skip(path, is_folder, cause.clone()),
+            (_, Some(cause)) => return self.skip(path, is_folder, cause),
+            (Standing::Included | Standing::Within, _) => return Ok(Standing::Within),
+            _ if is_wanted || !self.use_git_rules => return Ok(Standing::Ordinary),
+            (Standing::Ignored(cause), _) => cause.clone(),
+            (Standing::Ordinary, _) => match scope.git_rules.judge(path, is_folder) {
+                Match::Ignore(cause) => cause,
+                _ => return Ok(Standing::Ordinary),
+            },
+        };
+        if self.is_tracked(scope, path, is_folder) {
+            return Ok(Standing::Ignored(ignored));
+        }
+        self.skip(path, is_folder, ignored)
+    }
+
+    /// Judges a folder again, now that its listing is known, and returns the scope inside it.
+    pub fn enter(
+        &self,
+        mut scope: Arc<Scope>,
+        mut standing: Standing,
+        folder: &Folder,
+        as_output: Option<SkipCause>,
+    ) -> Result<Arc<Scope>, SkipCause> {
+        let path = folder.path.trim_end_matches('/');
+        if !matches!(standing, Standing::Included | Standing::Skipped(_)) {
+            let is_stray = folder.has(".git")
+                && !scope.welcomes_clones
+                && !scope.repository.as_ref().is_some_and(|outer| outer.has_submodule(path));
+            let stray = is_stray.then_some(SkipCause::NestedRepository);
+            if let Some(cause) = stray.or(as_output).or_else(|| builtin::folder_by_marker(folder)) {
+                standing = self.skip(path, true, cause)?;
+            } else if folder.has(".git") && matches!(standing, Standing::Ignored(_)) {
+                // The outer repository's rules end at a submodule.
+                standing = Standing::Ordinary;
+            }
+        }
+        if scope.standing != standing {
+            Arc::make_mut(&mut scope).standing = standing;
+        }
+        Ok(self.read_rules(scope, folder))
+    }
+
+    /// The files of rules that could not be used.
+    pub fn into_unusable(self) -> Vec<Skipped> {
+        self.unusable.into_inner().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn skip(&self, path: &str, is_folder: bool, cause: SkipCause) -> Result<Standing, SkipCause> {
+        if is_folder && self.ways_in.matches(path, true) {
+            return Ok(Standing::Skipped(cause));
+        }
+        Err(cause)
+    }
+
+    fn is_tracked(&self, scope: &Scope, path: &str, is_folder: bool) -> bool {
+        let Some(repository) = &scope.repository else { return false };
+        repository.tracks(path, is_folder).unwrap_or_else(|message| {
+            self.report(".git/index", format!("cannot tell which files git tracks: {message}"));
+            false
+        })
+    }
+
+    /// Adds the repository and the ignore files that start in `folder`.
+    fn read_rules(&self, mut scope: Arc<Scope>, folder: &Folder) -> Arc<Scope> {
+        let base = Base::Inside(folder.path.len());
+        let read = |location: &Path, name: &str| {
+            let file = format!("{}{name}", folder.path);
+            let rules = read_text(location).and_then(|text| {
+                Rules::parse(&text, file.clone(), base.clone()).map_err(io::Error::other)
+            });
+            match &rules {
+                Err(error) if error.kind() != io::ErrorKind::NotFound => {
+                    self.report(&file, format!("its rules are not used: {error}"));
+                }
+                _ => {}
+            }
+            rules.ok()
+        };
+        let read_listed =
+            |name| folder.has(name).then(|| read(&folder.location.join(name), name))?;
+
+        if folder.has(".git") {
+            let repository = Repository::at(&folder.location, base.clone());
+            let scope = Arc::make_mut(&mut scope);
+            scope.git_rules = Stack::default();
+            if self.use_git_rules
+                && let Some(rules) = read(&repository.excludes(), ".git/info/exclude")
+            {
+                scope.git_rules.push(rules);
+            }
+            scope.repository = Some(Arc::new(repository));
+            scope.welcomes_clones = false;
+        }
+        if self.use_git_rules
+            && let Some(rules) = read_listed(".gitignore")
+        {
+            Arc::make_mut(&mut scope).git_rules.push(rules);
+        }
+        if let Some(rules) = read_listed(FATHOMIGNORE) {
+            Arc::make_mut(&mut scope).own_rules.push(rules);
+        }
+        scope
+    }
+
+    fn report(&self, file: &str, message: String) {
+        let skipped = Skipped { path: file.to_owned(), cause: SkipCause::Failed(message) };
+        let mut unusable = self.unusable.lock().unwrap_or_else(PoisonError::into_inner);
+        if !unusable.contains(&skipped) {
+            unusable.push(skipped);
+        }
+    }
+}
+
+/// Whether a skip must hold even where a link offers another way to the same file.
+pub(super) fn is_binding(cause: &SkipCause) -> bool {
+    match cause {
+        SkipCause::Rule { file, .. } => file == settings::FILE || file.ends_with(FATHOMIGNORE),
+        SkipCause::BuiltIn(what) => what == builtin::VERSION_CONTROL,
+        SkipCause::Output(_) | SkipCause::NestedRepository => false,
+        _ => true,
+    }
+}

@@ -1,0 +1,119 @@
+//! Patterns in gitignore syntax that remember where they were written.
+
+use std::{borrow::Cow, sync::Arc};
+
+use codefathom_model::SkipCause;
+use ignore::{
+    Match,
+    gitignore::{Gitignore, GitignoreBuilder},
+};
+
+/// The folder that patterns or a repository's paths start from.
+#[derive(Debug, Clone)]
+pub(crate) enum Base {
+    /// The root or a folder below it, by the length of its path with the final `/`.
+    Inside(usize),
+    /// A folder above the root, by the root's path from it with a final `/`.
+    Above(String),
+}
+
+impl Base {
+    /// The path from this folder of something below both it and the root.
+    pub fn rebase<'p>(&self, path: &'p str) -> Cow<'p, str> {
+        match self {
+            Self::Inside(length) => path[*length..].into(),
+            Self::Above(way_down) => format!("{way_down}{path}").into(),
+        }
+    }
+}
+
+/// The patterns of one file.
+pub(crate) struct Rules {
+    matcher: Gitignore,
+    patterns: Vec<(String, u32)>,
+    file: String,
+    base: Base,
+}
+
+impl Rules {
+    /// The rules of an ignore file.
+    pub fn parse(text: &str, file: String, base: Base) -> Result<Self, ignore::Error> {
+        Self::new(text.lines().map(String::from).zip(1..).collect(), file, base)
+    }
+
+    /// Rules from patterns with their lines. As in git, an invalid pattern matches nothing.
+    pub fn new(
+        patterns: Vec<(String, u32)>,
+        file: String,
+        base: Base,
+    ) -> Result<Self, ignore::Error> {
+        let mut builder = GitignoreBuilder::new(".");
+        for (pattern, _) in &patterns {
+            _ = builder.add_line(None, pattern);
+        }
+        Ok(Self { matcher: builder.build()?, patterns, file, base })
+    }
+
+    /// What is wrong with `pattern`, if anything.
+    pub fn check(pattern: &str) -> Result<(), String> {
+        if pattern.trim().is_empty() || pattern.starts_with('#') {
+            return Err("it is empty or a comment".into());
+        }
+        if pattern.split('/').any(|name| name == "..") {
+            return Err("`..` matches nothing".into());
+        }
+        match GitignoreBuilder::new(".").allow_unclosed_class(false).add_line(None, pattern) {
+            Ok(_) => Ok(()),
+            Err(ignore::Error::Glob { err, .. }) => Err(err),
+            Err(other) => Err(other.to_string()),
+        }
+    }
+
+    /// Whether the last pattern that matches `path` is one without a `!`.
+    pub fn matches(&self, path: &str, is_folder: bool) -> bool {
+        !self.matcher.is_empty()
+            && self.matcher.matched(&*self.base.rebase(path), is_folder).is_ignore()
+    }
+
+    /// What the last pattern that matches `path` says.
+    pub fn judge(&self, path: &str, is_folder: bool) -> Match<SkipCause> {
+        if self.matcher.is_empty() {
+            return Match::None;
+        }
+        self.matcher.matched(&*self.base.rebase(path), is_folder).map(|glob| {
+            let pattern = glob.original();
+            let mut lines = self.patterns.iter();
+            let written = lines.rfind(|(text, _)| text.trim_end() == pattern.trim_end());
+            let line = written.map_or(0, |&(_, line)| line);
+            SkipCause::Rule { pattern: pattern.to_owned(), file: self.file.clone(), line }
+        })
+    }
+}
+
+/// The ignore files that hold in a folder, outermost first.
+#[derive(Default, Clone)]
+pub(crate) struct Stack(Vec<Arc<Rules>>);
+
+impl Stack {
+    pub fn push(&mut self, rules: Rules) {
+        self.0.push(Arc::new(rules));
+    }
+
+    /// What the innermost file that speaks of `path` says.
+    pub fn judge(&self, path: &str, is_folder: bool) -> Match<SkipCause> {
+        let mut verdicts = self.0.iter().rev().map(|rules| rules.judge(path, is_folder));
+        verdicts.find(|verdict| !verdict.is_none()).unwrap_or(Match::None)
+    }
+}
+
+/// Patterns for the folders on the way to what `patterns` match: `a` and `a/*` for `a/*/b`. A
+/// pattern that names no folder gives none, or it would open every folder of dependencies.
+pub(crate) fn ways_in(patterns: &[(String, u32)]) -> Vec<(String, u32)> {
+    let mut ways = Vec::new();
+    for (pattern, line) in patterns.iter().filter(|(pattern, _)| !pattern.starts_with('!')) {
+        let pattern = pattern.trim_matches('/');
+        let folders = pattern.match_indices('/').map(|(end, _)| &pattern[..end]);
+        ways.extend(folders.filter(|&folder| folder != "**").map(|way| (format!("/{way}"), *line)));
+    }
+    ways
+}

@@ -1,0 +1,55 @@
+//! Module look-up for one run, with a record of the configs that it reads.
+
+use std::{
+    collections::BTreeMap,
+    sync::{Arc, Mutex, PoisonError},
+};
+
+use codefathom_languages::{ModuleSettings, families};
+use codefathom_link::{Family, Tree};
+use rayon::prelude::*;
+use xxhash_rust::xxh3::xxh3_64;
+
+use crate::{Entry, Files, decode, manifest::Resolution};
+
+/// The families of languages, set up for a project.
+pub(crate) struct Resolver {
+    pub families: Vec<Family>,
+    reads: Arc<Mutex<BTreeMap<String, Option<u64>>>>,
+}
+
+impl Resolver {
+    pub fn new(files: &Arc<dyn Files>, entries: &[Entry], settings: &ModuleSettings) -> Self {
+        let reads = Arc::new(Mutex::new(BTreeMap::new()));
+        let (files, log) = (Arc::clone(files), Arc::clone(&reads));
+        let read_config = move |path: &str| {
+            let bytes = files.read_config(path);
+            let hash = bytes.as_deref().map(xxh3_64);
+            log.lock().unwrap_or_else(PoisonError::into_inner).entry(path.into()).or_insert(hash);
+            Some(decode(&bytes?)?.into_owned())
+        };
+        let paths = entries.iter().map(|entry| Arc::clone(&entry.info.path)).collect();
+        let tree = Arc::new(Tree::new(paths, Arc::new(read_config)));
+        Self { families: families(&tree, settings), reads }
+    }
+
+    /// Adds this run's reads and problems to those behind the links that were kept.
+    pub fn record(&self, resolution: &mut Resolution) {
+        let problems = self.families.iter().flat_map(|family| family.modules.problems());
+        resolution.problems.extend(problems.map(|problem| (problem.path, problem.message)));
+        resolution.problems.sort_unstable();
+        resolution.problems.dedup();
+        resolution.configs.append(&mut self.reads.lock().unwrap_or_else(PoisonError::into_inner));
+    }
+}
+
+impl Resolution {
+    /// The configs that have changed, appeared or gone since they were read, sorted.
+    pub fn changed_configs(&self, files: &dyn Files) -> Vec<&str> {
+        let configs = self.configs.par_iter();
+        configs
+            .filter(|&(path, &hash)| files.read_config(path).as_deref().map(xxh3_64) != hash)
+            .map(|(path, _)| path.as_str())
+            .collect()
+    }
+}

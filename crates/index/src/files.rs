@@ -1,0 +1,61 @@
+//! What the pipeline is told of a project's files, and how it reads them.
+
+use std::{io, sync::Arc};
+
+use codefathom_languages::Language;
+use codefathom_model::{FileRole, SkipCause, Skipped};
+use serde::{Deserialize, Serialize};
+
+use crate::{FileInfo, role};
+
+/// The contents of a project's files, by their paths from the root.
+pub trait Files: Send + Sync {
+    /// Replaces `bytes` with the content of a listed file, which is likely `size` bytes long.
+    fn read(&self, path: &str, size: u64, bytes: &mut Vec<u8>) -> io::Result<()>;
+
+    /// The content of any file inside the root. `path` comes from the project, so is not trusted.
+    fn read_config(&self, path: &str) -> Option<Vec<u8>>;
+}
+
+/// The result of a walk.
+#[derive(Debug, Default, Clone)]
+pub struct Listing {
+    /// The files to index, sorted by path.
+    pub files: Vec<Entry>,
+    /// What was left out, sorted by path.
+    pub skipped: Vec<Skipped>,
+}
+
+/// A file as it is known before it is read.
+#[derive(Debug, Clone)]
+pub struct Entry {
+    /// What its path and size tell.
+    pub info: FileInfo,
+    /// Its length in bytes, if it has a language.
+    pub size: u64,
+    /// None if only its content can tell whether it has changed.
+    pub stamp: Option<Stamp>,
+}
+
+impl Entry {
+    /// The entry for `path`, with no size or stamp yet.
+    pub fn new(path: &str) -> Self {
+        let (language, role) = (Language::of(path), role::of_path(path));
+        let info = FileInfo { path: Arc::from(path), language, role, declined: None };
+        Self { info, size: 0, stamp: None }
+    }
+
+    /// Adds what reading the file has shown.
+    pub(crate) fn into_info(self, generated: bool, declined: Option<SkipCause>) -> FileInfo {
+        let role = match self.info.role {
+            kept @ (FileRole::Vendored | FileRole::Test) => kept,
+            _ if generated => FileRole::Generated,
+            role => role,
+        };
+        FileInfo { role, declined, ..self.info }
+    }
+}
+
+/// A digest of a file's metadata. While it stays the same, so does the content.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Stamp(pub u64);

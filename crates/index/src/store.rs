@@ -1,0 +1,113 @@
+//! Where an index is kept: rows of bytes, and the checked encoding of values in them.
+
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
+use xxhash_rust::xxh3::xxh3_64;
+
+use crate::Error;
+
+/// A kind of row. Each kind is kept together, as a question reads many rows of few kinds.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[expect(missing_docs, reason = "each is named after what it holds")]
+pub enum Part {
+    Outline,
+    Body,
+    Links,
+    Terms,
+}
+
+/// A row's number within its [`Part`].
+pub type Row = u32;
+
+/// Rows of bytes and one manifest that refers to them, seen through one transaction.
+///
+/// Rows are appended in whatever order the workers finish, which is the cheapest way to fill a
+/// B-tree. Nothing but the manifest knows their numbers, so the order cannot reach an answer.
+pub trait Store: Send + Sync {
+    /// The manifest last committed, if any.
+    fn manifest(&self) -> Result<Option<Vec<u8>>, Error>;
+
+    /// The bytes of a row.
+    fn get(&self, part: Part, row: Row) -> Result<Vec<u8>, Error>;
+
+    /// Adds a row.
+    fn add(&self, part: Part, bytes: &[u8]) -> Result<Row, Error>;
+
+    /// Removes a row.
+    fn remove(&self, part: Part, row: Row) -> Result<(), Error>;
+
+    /// Replaces the manifest and publishes all changes at once. Later reads see just this state.
+    fn commit(&self, manifest: &[u8]) -> Result<(), Error>;
+
+    /// Notes that the store is damaged, so that it is not opened again.
+    fn condemn(&self);
+}
+
+/// A row and the checksum of what was written to it. As the checksum is kept apart from the row, it
+/// also catches a row that is intact but left from another time.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Blob {
+    pub row: Row,
+    checksum: u32,
+}
+
+impl Blob {
+    pub fn write(store: &dyn Store, part: Part, bytes: &[u8]) -> Result<Self, Error> {
+        Ok(Self { checksum: xxh3_64(bytes) as u32, row: store.add(part, bytes)? })
+    }
+
+    pub fn read(self, store: &dyn Store, part: Part) -> Result<Vec<u8>, Error> {
+        let bytes = store.get(part, self.row)?;
+        if xxh3_64(&bytes) as u32 != self.checksum {
+            return Err(Error::Damaged(format!("a row of {part:?} fails its checksum")));
+        }
+        Ok(bytes)
+    }
+
+    pub fn load<T: DeserializeOwned>(self, store: &dyn Store, part: Part) -> Result<T, Error> {
+        deserialize(&self.read(store, part)?)
+    }
+}
+
+/// Replaces the content of `buffer` with the encoding of `value`.
+pub(crate) fn serialize<'b>(
+    value: &impl Serialize,
+    buffer: &'b mut Vec<u8>,
+) -> Result<&'b [u8], Error> {
+    buffer.clear();
+    postcard::serialize_with_flavor(value, Append(buffer))
+        .map_err(|error| Error::System(format!("cannot encode the index: {error}")))?;
+    Ok(buffer)
+}
+
+pub(crate) fn deserialize<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, Error> {
+    postcard::from_bytes(bytes).map_err(|error| Error::Damaged(error.to_string()))
+}
+
+/// Postcard's output, into a buffer that is used again.
+struct Append<'b>(&'b mut Vec<u8>);
+
+impl postcard::ser_flavors::Flavor for Append<'_> {
+    type Output = ();
+
+    #[inline]
+    fn try_push(&mut self, byte: u8) -> postcard::Result<()> {
+        self.0.push(byte);
+        Ok(())
+    }
+
+    #[inline]
+    fn try_extend(&mut self, bytes: &[u8]) -> postcard::Result<()> {
+        // Nearly all writes are short varints, for which a call of `memcpy` costs more than it saves.
+        match *bytes {
+            [a] => self.0.push(a),
+            [a, b] => self.0.extend_from_slice(&[a, b]),
+            [a, b, c] => self.0.extend_from_slice(&[a, b, c]),
+            _ => self.0.extend_from_slice(bytes),
+        }
+        Ok(())
+    }
+
+    fn finalize(self) -> postcard::Result<()> {
+        Ok(())
+    }
+}
