@@ -37,7 +37,7 @@ impl Files for Disk {
         Ok(())
     }
 
-    fn read_config(&self, path: &str) -> Option<Vec<u8>> {
+    fn read_any(&self, path: &str) -> Option<Vec<u8>> {
         read_inside(&self.root, path, self.max_file_size.max(CONFIG_LIMIT)).ok()
     }
 }
@@ -136,13 +136,13 @@ mod tests {
         fs::create_dir(&disk.root).unwrap();
         fs::write(outer.join("base.json"), "outside").unwrap();
         fs::write(disk.root.join("base.json"), "inside").unwrap();
-        assert_eq!(disk.read_config("base.json").unwrap(), b"inside");
-        assert_eq!(disk.read_config("../base.json"), None);
-        assert_eq!(disk.read_config(outer.join("base.json").to_str().unwrap()), None);
+        assert_eq!(disk.read_any("base.json").unwrap(), b"inside");
+        assert_eq!(disk.read_any("../base.json"), None);
+        assert_eq!(disk.read_any(outer.join("base.json").to_str().unwrap()), None);
         #[cfg(unix)]
         {
             std::os::unix::fs::symlink(&outer, disk.root.join("up")).unwrap();
-            assert_eq!(disk.read_config("up/base.json"), None);
+            assert_eq!(disk.read_any("up/base.json"), None);
         }
     }
 }

@@ -1,7 +1,7 @@
 //! The store on disk: a SQLite database with a table of blobs for each part.
 //!
-//! A new database is filled without a journal, since a half-written one fails its checksums and is
-//! built again. After that it uses a write-ahead log, so that an update neither waits for open
+//! A new database is filled without a journal, since it is not marked as usable until it is
+//! whole. After that it uses a write-ahead log, so that an update neither waits for open
 //! snapshots nor changes what they see. Nothing is synced: the index is only a cache. Writers are
 //! kept apart by the cache's lock.
 
@@ -16,8 +16,8 @@ use codefathom_index::{Error, Part, Row, Store};
 use rusqlite::{Connection, ErrorCode, OpenFlags, OptionalExtension};
 
 const DATABASE: &str = "index.db";
-/// Left beside a database by whoever finds it damaged.
-const CONDEMNED: &str = "damaged";
+/// An empty file beside the database, from when its first build ends until it is found damaged.
+const USABLE: &str = "usable";
 
 /// Others hold SQLite's own locks only briefly, while they recover or fold in the log.
 const PATIENCE: Duration = Duration::from_secs(60);
@@ -64,13 +64,10 @@ impl SqliteStore {
         Ok(store)
     }
 
-    /// The database in `folder`, if there is one.
+    /// The database in `folder`, if there is a usable one.
     pub fn open(folder: &Path) -> Result<Option<Self>, Error> {
-        if !folder.join(DATABASE).exists() {
+        if !folder.join(USABLE).exists() {
             return Ok(None);
-        }
-        if folder.join(CONDEMNED).exists() {
-            return Err(Error::Damaged("an earlier command could not read it".into()));
         }
         let store = Self::connect(folder, false)?;
         store.with(|connection| {
@@ -154,11 +151,16 @@ impl Store for SqliteStore {
                 db.busy_timeout(PATIENCE)?;
             }
             db.execute_batch(BEGIN)
-        })
+        })?;
+        if self.is_new {
+            fs::write(self.folder.join(USABLE), "")
+                .map_err(|error| refused(&self.folder, &error))?;
+        }
+        Ok(())
     }
 
     fn condemn(&self) {
         // If this fails, the damage is only found again.
-        _ = fs::write(self.folder.join(CONDEMNED), "");
+        _ = fs::remove_file(self.folder.join(USABLE));
     }
 }

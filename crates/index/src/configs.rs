@@ -15,6 +15,7 @@ use crate::{Entry, Files, decode, manifest::Resolution};
 /// The families of languages, set up for a project.
 pub(crate) struct Resolver {
     pub families: Vec<Family>,
+    problems: Vec<(String, String)>,
     reads: Arc<Mutex<BTreeMap<String, Option<u64>>>>,
 }
 
@@ -23,22 +24,24 @@ impl Resolver {
         let reads = Arc::new(Mutex::new(BTreeMap::new()));
         let (files, log) = (Arc::clone(files), Arc::clone(&reads));
         let read_config = move |path: &str| {
-            let bytes = files.read_config(path);
+            let bytes = files.read_any(path);
             let hash = bytes.as_deref().map(xxh3_64);
             log.lock().unwrap_or_else(PoisonError::into_inner).entry(path.into()).or_insert(hash);
             Some(decode(&bytes?)?.into_owned())
         };
         let paths = entries.iter().map(|entry| Arc::clone(&entry.info.path)).collect();
         let tree = Arc::new(Tree::new(paths, Arc::new(read_config)));
-        Self { families: families(&tree, settings), reads }
+        let families = families(&tree, settings);
+        // Asking now makes the families read their configs, which would otherwise hold up linking.
+        let problems = families.iter().flat_map(|family| family.modules.problems());
+        let mut problems: Vec<_> = problems.map(|found| (found.path, found.message)).collect();
+        problems.sort_unstable();
+        Self { families, problems, reads }
     }
 
-    /// Adds this run's reads and problems to those behind the links that were kept.
+    /// Notes the problems, and adds this run's reads to those behind the links that were kept.
     pub fn record(&self, resolution: &mut Resolution) {
-        let problems = self.families.iter().flat_map(|family| family.modules.problems());
-        resolution.problems.extend(problems.map(|problem| (problem.path, problem.message)));
-        resolution.problems.sort_unstable();
-        resolution.problems.dedup();
+        resolution.problems.clone_from(&self.problems);
         resolution.configs.append(&mut self.reads.lock().unwrap_or_else(PoisonError::into_inner));
     }
 }
@@ -48,7 +51,7 @@ impl Resolution {
     pub fn changed_configs(&self, files: &dyn Files) -> Vec<&str> {
         let configs = self.configs.par_iter();
         configs
-            .filter(|&(path, &hash)| files.read_config(path).as_deref().map(xxh3_64) != hash)
+            .filter(|&(path, &hash)| files.read_any(path).as_deref().map(xxh3_64) != hash)
             .map(|(path, _)| path.as_str())
             .collect()
     }

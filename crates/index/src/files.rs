@@ -14,7 +14,7 @@ pub trait Files: Send + Sync {
     fn read(&self, path: &str, size: u64, bytes: &mut Vec<u8>) -> io::Result<()>;
 
     /// The content of any file inside the root. `path` comes from the project, so is not trusted.
-    fn read_config(&self, path: &str) -> Option<Vec<u8>>;
+    fn read_any(&self, path: &str) -> Option<Vec<u8>>;
 }
 
 /// The result of a walk.

@@ -120,7 +120,7 @@ impl Index {
     fn read_text(&self, file: FileId) -> Result<Arc<str>, Error> {
         let Record { path, source } = self.contents.record(file);
         let changed = || Error::Changed(path.clone());
-        let bytes = self.reader.read_config(path).ok_or_else(changed)?;
+        let bytes = self.reader.read_any(path).ok_or_else(changed)?;
         let indexed = source.as_ref().and_then(|source| source.hash);
         if indexed.is_some_and(|hash| hash != xxh3_64(&bytes)) {
             return Err(changed());

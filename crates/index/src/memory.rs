@@ -64,7 +64,7 @@ impl Files for MemoryFiles {
         Ok(())
     }
 
-    fn read_config(&self, path: &str) -> Option<Vec<u8>> {
+    fn read_any(&self, path: &str) -> Option<Vec<u8>> {
         self.0.get(path).cloned()
     }
 }
@@ -78,6 +78,7 @@ struct State {
     manifest: Option<Vec<u8>>,
     rows: FxHashMap<(Part, Row), Arc<[u8]>>,
     last_row: Row,
+    commits: usize,
 }
 
 /// A private copy of the state, which replaces the shared one when it is committed.
@@ -94,6 +95,11 @@ impl MemoryStore {
     /// A transaction on what was last committed.
     pub fn begin(&self) -> impl Store + use<> {
         Transaction { own: Mutex::new(lock(&self.0).clone()), shared: Arc::clone(&self.0) }
+    }
+
+    /// How many times it has been written to.
+    pub fn commits(&self) -> usize {
+        lock(&self.0).commits
     }
 
     /// How many rows it holds.
@@ -127,6 +133,7 @@ impl Store for Transaction {
     fn commit(&self, manifest: &[u8]) -> Result<(), Error> {
         let mut own = lock(&self.own);
         own.manifest = Some(manifest.to_vec());
+        own.commits += 1;
         lock(&self.shared).clone_from(&own);
         Ok(())
     }

@@ -44,11 +44,10 @@ pub(crate) fn walk(
     let top = Folder::read(root, "").map_err(Error::io("list", root))?;
     rayon::scope(|tasks| walker.list(tasks, &top, &walker.policy.enter_root(root, &top)));
 
-    let mut listing = walker.finish();
+    let listing = walker.finish();
     if listing.files.len() as u64 > settings.max_files {
         return Err(too_many_files(&listing.files, settings.max_files));
     }
-    listing.skipped.dedup_by(|a, b| a.path == b.path);
     Ok(listing)
 }
 
@@ -181,6 +180,8 @@ impl Walker<'_> {
         listing.skipped.append(&mut unusable);
         listing.skipped.append(&mut late.skipped);
         sort(&mut listing);
+        // An ignore file that is a link or a pipe has been skipped twice.
+        listing.skipped.dedup_by(|a, b| a.path == b.path);
         listing
     }
 
