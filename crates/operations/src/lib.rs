@@ -1,1 +1,50 @@
-//! Internal to codefathom, with no stable API: the questions and their answers.
+//! The questions that fathom answers.
+//!
+//! Each is an [`Operation`]: a typed request that is run on [`Code`] and gives plain data, which
+//! serializes as JSON and renders as [`Text`]. [`OPERATIONS`] lists them for transports. This crate
+//! reads a snapshot and nothing else.
+//!
+//! Internal to `codefathom`, which passes on the requests and answers: only those are stable.
+
+mod code;
+mod error;
+mod filter;
+mod graph;
+mod likeness;
+mod list;
+mod naming;
+mod operation;
+mod questions;
+mod site;
+mod sites;
+mod symbol;
+mod text;
+mod vocabulary;
+
+use self::error::ErrorCode;
+pub use self::{
+    api::*,
+    code::{Code, Location},
+    error::failure,
+    operation::{Answer, Entry, Format, Group, OPERATIONS, Operation, Question},
+    questions::{
+        export::export,
+        files::{entry, listed_entry},
+    },
+    text::{Text, count},
+};
+
+/// The requests and answers, which `codefathom` makes public as they are.
+pub mod api {
+    pub use crate::{
+        code::ImportedName,
+        error::Error,
+        filter::Filter,
+        list::{List, Page},
+        questions::*,
+        site::Site,
+        sites::{Sites, Unread},
+        symbol::Symbol,
+        vocabulary::{Kind, Match, Relation, Role, Side, Tier, Usage, Visibility},
+    };
+}

@@ -1,0 +1,129 @@
+//! The commands, their flags and their help.
+
+use std::{fmt::Write, num::NonZeroUsize, path::PathBuf};
+
+use clap::{Args, Command, builder::Styles};
+use codefathom_operations::{Group, OPERATIONS};
+
+use crate::Export;
+
+const GROUPS: [(Group, &str); 4] = [
+    (Group::Index, "Keep the index"),
+    (Group::Find, "Find code"),
+    (Group::Follow, "Follow it"),
+    (Group::Connect, "Connect it"),
+];
+
+/// Find where things are in a codebase, and who calls what. Every command keeps the index current.
+#[derive(Args)]
+#[command(next_help_heading = "Global options")]
+pub struct Globals {
+    /// The project's root, instead of the nearest folder with fathom.toml or .git
+    #[arg(long, global = true, value_name = "DIR")]
+    pub root: Option<PathBuf>,
+    /// Print one JSON object
+    #[arg(long, global = true)]
+    pub json: bool,
+    /// Disregard .gitignore files and .git/info/exclude
+    #[arg(long, global = true)]
+    pub no_gitignore: bool,
+    /// Index on this many threads, instead of one for each core
+    #[arg(long, global = true, value_name = "N")]
+    pub threads: Option<NonZeroUsize>,
+}
+
+/// Bring the index up to date now, ahead of any question
+#[derive(Args)]
+pub struct IndexCommand {
+    /// Start from nothing
+    #[arg(long)]
+    pub force: bool,
+}
+
+/// Write every file, symbol, import, reference and relation as JSON
+#[derive(Args)]
+pub struct ExportCommand {
+    #[command(flatten)]
+    pub request: Export,
+    /// Write to this file instead of standard output
+    #[arg(long, value_name = "FILE")]
+    pub out: Option<PathBuf>,
+}
+
+/// The whole command line.
+pub fn build() -> Command {
+    let (commands, header) = (commands(), *Styles::default().get_header());
+    let root = Globals::augment_args(Command::new("fathom"))
+        .version(env!("CARGO_PKG_VERSION"))
+        .help_template(format!(
+            "{{about-with-newline}}\n{{usage-heading}} {{usage}}\n\n{}{header}Options:{header:#}\n{{options}}{{after-help}}",
+            grouped(&commands)
+        ))
+        .override_usage("fathom [--root DIR] COMMAND [ARGS] [--json]")
+        .after_help(examples("", &["callers Order.save", "outline src/app.ts", "help callers"]))
+        .max_term_width(100)
+        .subcommand_required(true)
+        .arg_required_else_help(true);
+    root.subcommands(commands.into_iter().map(|(_, command)| command))
+}
+
+fn commands() -> Vec<(Group, Command)> {
+    let command = |group, name, flags: fn(Command) -> Command, uses: &[&str]| {
+        (group, flags(Command::new(name)).after_help(examples(name, uses)))
+    };
+    let status = |it: Command| it.about("Compare the index with the files, and change neither");
+    let clean = |it: Command| it.about("Remove the project's index");
+    let exports = ["--format jsonl", "--format json --out graph.json"];
+    let mut commands = vec![
+        command(Group::Index, "index", IndexCommand::augment_args, &["", "--force --threads 4"]),
+        command(Group::Index, "status", status, &["", "--json"]),
+    ];
+    commands.extend(OPERATIONS.iter().map(|it| command(it.group, it.name, it.flags, it.examples)));
+    commands.push(command(Group::Index, "clean", clean, &["", "--root ../shop"]));
+    commands.push(command(Group::Connect, "export", ExportCommand::augment_args, &exports));
+    commands
+}
+
+/// The commands under their groups, as clap has only one heading for them all.
+fn grouped(commands: &[(Group, Command)]) -> String {
+    let styles = Styles::default();
+    let (header, literal) = (styles.get_header(), styles.get_literal());
+    let mut help = String::new();
+    for (group, title) in GROUPS {
+        _ = writeln!(help, "{header}{title}:{header:#}");
+        for (_, command) in commands.iter().filter(|(its_group, _)| *its_group == group) {
+            let (name, about) =
+                (command.get_name(), command.get_about().cloned().unwrap_or_default());
+            _ = writeln!(help, "  {literal}{name:11}{literal:#}{about}");
+        }
+        help.push('\n');
+    }
+    help
+}
+
+fn examples(name: &str, uses: &[&str]) -> String {
+    let header = *Styles::default().get_header();
+    let line = |arguments| format!("\n  fathom {}", format!("{name} {arguments}").trim());
+    format!("{header}Examples:{header:#}{}", uses.iter().map(line).collect::<String>())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_example_is_a_right_call() {
+        build().debug_assert();
+        for (_, command) in commands() {
+            let help = command.get_after_help().unwrap().to_string();
+            let examples: Vec<_> = help.lines().skip(1).collect();
+            assert!((2..=3).contains(&examples.len()), "{help}");
+            for example in examples {
+                assert!(
+                    build().try_get_matches_from(example.split_whitespace()).is_ok(),
+                    "{example}"
+                );
+            }
+        }
+    }
+}

@@ -1,0 +1,81 @@
+//! An indexed project, and the questions that it answers.
+
+use std::{
+    fmt,
+    io::{BufWriter, Write},
+};
+
+use codefathom_host as host;
+use codefathom_operations::{Code, Format, Location, Operation, api::*, export};
+
+use crate::Refresh;
+
+/// A project as it was at one moment.
+///
+/// Source text is read when an answer needs it. If that file has been edited since, the question
+/// fails with the code `file_changed`; ask [`Project::index`](crate::Project::index) again.
+pub struct Index {
+    snapshot: host::Index,
+    refresh: Refresh,
+    location: Location,
+}
+
+macro_rules! questions {
+    ($($(#[$doc:meta])* $name:ident($request:ty) -> $answer:ty;)*) => {$(
+        $(#[$doc])*
+        pub fn $name(&self, request: &$request) -> Result<$answer, Error> {
+            request.run(&self.code(Format::Json))
+        }
+    )*};
+}
+
+impl Index {
+    pub(crate) fn new(snapshot: host::Index, report: host::Report, location: Location) -> Self {
+        Self { refresh: Refresh::new(&snapshot, report), snapshot, location }
+    }
+
+    /// What it took to bring the index up to date.
+    pub fn refresh(&self) -> &Refresh {
+        &self.refresh
+    }
+
+    questions! {
+        /// The indexed files, or the skipped ones.
+        files(Files) -> List<FileEntry>;
+        /// How many imports and calls are bound, and why the rest are not.
+        doctor(Doctor) -> Health;
+        /// Symbols by name.
+        find(Find) -> List<Found>;
+        /// What a file declares.
+        outline(Outline) -> FileOutline;
+        /// All about one symbol.
+        show(Show) -> Details;
+        /// Every use of a symbol.
+        refs(Refs) -> Sites;
+        /// The calls of a symbol.
+        callers(Callers) -> Sites;
+        /// The calls that a symbol makes.
+        callees(Callees) -> Sites;
+        /// The shortest chains of calls or imports from one place to another.
+        path(CallPath) -> Chains;
+        /// What lies above and below a type or member.
+        hierarchy(Hierarchy) -> Relatives;
+        /// The imports and importers of a file or folder.
+        deps(Deps) -> Dependencies;
+    }
+
+    /// Writes the whole graph to `out`, a record at a time.
+    pub fn export(&self, request: &Export, out: impl Write) -> Result<(), Error> {
+        export(request, &self.code(Format::Json), &mut BufWriter::with_capacity(1 << 16, out))
+    }
+
+    pub(crate) fn code(&self, format: Format) -> Code<'_> {
+        Code::new(&self.snapshot, self.location.clone(), format)
+    }
+}
+
+impl fmt::Debug for Index {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Index").field("refresh", &self.refresh).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,196 @@
+//! The answers of `index`, `status` and `clean`, which are about the index and not the code.
+
+use std::path::{Path, PathBuf};
+
+use codefathom_host as host;
+use codefathom_index::Snapshot;
+use codefathom_operations::{Answer, Text, count};
+use serde::{Serialize, Serializer};
+
+/// What it took to bring an index up to date.
+#[derive(Debug, Clone, Serialize)]
+#[non_exhaustive]
+pub struct Refresh {
+    /// Whether it started from nothing.
+    pub cold: bool,
+    /// How many files the index lists.
+    pub files: usize,
+    /// How many of them were read as code, now or before.
+    pub code_files: usize,
+    /// How many files are new.
+    pub added: usize,
+    /// How many have other content.
+    pub changed: usize,
+    /// How many are gone.
+    pub removed: usize,
+    /// How many are as they were.
+    pub unchanged: usize,
+    /// How many were parsed this time.
+    pub parsed: usize,
+    /// How many were linked this time.
+    pub linked: usize,
+    /// How many files and folders are skipped.
+    pub skipped: usize,
+    /// What a user should be told, such as that a damaged index was rebuilt.
+    pub notes: Vec<String>,
+}
+
+impl Refresh {
+    pub(crate) fn new(snapshot: &host::Index, report: host::Report) -> Self {
+        Self {
+            cold: report.cold,
+            files: snapshot.files().len(),
+            code_files: snapshot.files().iter().filter(|file| file.has_facts()).count(),
+            added: report.added,
+            changed: report.changed,
+            removed: report.removed,
+            unchanged: report.unchanged,
+            parsed: report.parsed.len(),
+            linked: report.relinked.len(),
+            skipped: report.skipped,
+            notes: report.notes,
+        }
+    }
+}
+
+impl Answer for Refresh {
+    fn render(&self, text: &mut Text) {
+        let Self { code_files, added, changed, removed, parsed, linked, .. } = *self;
+        let files = format!("{}, {code_files} of them code", count(self.files, "file"));
+        if self.cold {
+            text.plain(format_args!("Indexed {files}."));
+        } else if added + changed + removed + linked == 0 {
+            text.plain(format_args!("Up to date: {files}."));
+        } else {
+            text.plain(format_args!(
+                "Updated: {added} added, {changed} changed, {removed} removed; "
+            ));
+            text.plain(format_args!("{parsed} parsed, {linked} linked."));
+        }
+        if self.skipped > 0 {
+            let paths = count(self.skipped, "path");
+            text.dim(format_args!(" Skipped {paths}: see `fathom files --skipped`."));
+        }
+        text.end();
+    }
+}
+
+/// How an index compares with its project.
+#[derive(Debug, Clone, Serialize)]
+#[non_exhaustive]
+pub struct Status {
+    /// The project's root.
+    #[serde(serialize_with = "lossy")]
+    pub root: PathBuf,
+    /// The folder that holds the index, or would.
+    #[serde(serialize_with = "lossy")]
+    pub index: PathBuf,
+    /// Whether there is an index that this build of fathom can use.
+    pub indexed: bool,
+    /// Whether it matches the files and settings as they are now.
+    pub current: bool,
+    /// Its size in bytes.
+    pub size: u64,
+    /// How many files the project has now.
+    pub files: usize,
+    /// How many files and folders the walk skips now.
+    pub skipped: usize,
+    /// The files that the index lacks.
+    pub added: Vec<String>,
+    /// The files whose content differs.
+    pub changed: Vec<String>,
+    /// The files that it lists and that are gone, or now skipped.
+    pub removed: Vec<String>,
+}
+
+impl Status {
+    pub(crate) fn new(root: &Path, status: host::Status) -> Self {
+        let indexed = status.drift.is_some();
+        let drift = status.drift.unwrap_or_default();
+        Self {
+            root: root.to_owned(),
+            index: status.folder,
+            indexed,
+            current: indexed && drift.is_current(),
+            size: status.size,
+            files: status.files,
+            skipped: status.skipped,
+            added: drift.added,
+            changed: drift.changed,
+            removed: drift.removed,
+        }
+    }
+}
+
+impl Answer for Status {
+    fn render(&self, text: &mut Text) {
+        const SHOWN: usize = 10;
+        text.dim("root   ").plain(self.root.display()).end();
+        text.dim("files  ")
+            .plain(format_args!("{}, with {} skipped", self.files, count(self.skipped, "path")))
+            .end();
+        text.dim("index  ").plain(self.index.display());
+        if self.indexed {
+            text.plain(format_args!(" ({})", bytes(self.size)));
+        }
+        text.end().dim("state  ");
+        match (self.indexed, self.current) {
+            (true, true) => text.plain("up to date"),
+            (true, false) => text.warn("out of date").plain("; the next command updates it"),
+            (false, _) => text.warn("not indexed").plain("; the next command builds it"),
+        }
+        .end();
+        for (label, paths) in
+            [("added", &self.added), ("changed", &self.changed), ("removed", &self.removed)]
+        {
+            for path in paths.iter().take(SHOWN) {
+                text.dim(format_args!("  {label:9}")).plain(path).end();
+            }
+            if paths.len() > SHOWN {
+                text.dim(format_args!(
+                    "  {label:9}{} more, which --json lists",
+                    paths.len() - SHOWN
+                ))
+                .end();
+            }
+        }
+    }
+}
+
+/// What was removed with an index.
+#[derive(Debug, Clone, Serialize)]
+#[non_exhaustive]
+pub struct Cleaned {
+    /// How many indexes the project had: one for each build of fathom that has read it.
+    pub removed: usize,
+    /// How many bytes they held.
+    pub size: u64,
+}
+
+impl Cleaned {
+    pub(crate) fn new(cleaned: host::Cleaned) -> Self {
+        Self { removed: cleaned.folders.len(), size: cleaned.size }
+    }
+}
+
+impl Answer for Cleaned {
+    fn render(&self, text: &mut Text) {
+        match self.removed {
+            0 => text.plain("The project has no index."),
+            _ => text.plain(format_args!("Removed the index ({}).", bytes(self.size))),
+        }
+        .end();
+    }
+}
+
+fn bytes(size: u64) -> String {
+    match size {
+        ..1_000_000 => format!("{} kB", size.div_ceil(1000)),
+        _ => format!("{:.1} MB", size as f64 / 1e6),
+    }
+}
+
+/// JSON has no place for a path that is not Unicode, and that must not cost the whole answer.
+fn lossy<S: Serializer>(path: &Path, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_str(&path.display())
+}

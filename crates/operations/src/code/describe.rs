@@ -1,0 +1,122 @@
+//! Declarations as answers show them.
+
+use codefathom_model::{DeclId, DeclKind, Flags};
+
+use super::{Code, DeclRef, File, symbols::has_id, tidy::prose};
+use crate::{Kind, Symbol, Visibility, error::Result};
+
+impl Code<'_> {
+    /// The id, name, kind and place of a declaration.
+    pub(crate) fn brief(&self, at: DeclRef) -> Result<Symbol> {
+        if at.decl == DeclId::MODULE {
+            // A file without facts can be imported too.
+            return Ok(Symbol::of_file(self.path(at.file)));
+        }
+        let file = self.file(at.file)?;
+        Ok(Symbol {
+            id: file.id_of(at.decl)?,
+            name: file.name(at.decl).to_owned(),
+            kind: file.kind(at.decl),
+            file: file.path().to_owned(),
+            line: file.line_of(at.decl)?,
+            signature: None,
+        })
+    }
+
+    pub(crate) fn symbol_kind(&self, at: DeclRef) -> Result<Kind> {
+        Ok(if at.decl == DeclId::MODULE { Kind::File } else { self.file(at.file)?.kind(at.decl) })
+    }
+
+    /// A declaration in brief with its signature, unless `concise`.
+    pub(crate) fn describe(&self, at: DeclRef, concise: bool) -> Result<Symbol> {
+        let mut symbol = self.brief(at)?;
+        if !concise && at.decl != DeclId::MODULE {
+            symbol.signature = self.file(at.file)?.signature(at.decl)?;
+        }
+        Ok(symbol)
+    }
+}
+
+impl File<'_> {
+    pub fn id_of(&self, decl: DeclId) -> Result<String> {
+        let path = self.path();
+        if decl == DeclId::MODULE {
+            return Ok(path.to_owned());
+        }
+        if has_id(&self.outline[decl]) {
+            return Ok(format!("{path}#{}", self.symbols().qualified(decl)));
+        }
+        let (source, start) = (self.source()?, self.outline[self.symbols().first(decl)].name_start);
+        Ok(format!("{path}:{}:{}", source.line(start), source.column(start)))
+    }
+
+    /// A declaration's own name, or what stands for it in its id.
+    pub fn name(&self, decl: DeclId) -> &str {
+        match self.outline.name_of(decl) {
+            "" if decl == DeclId::MODULE => self.path(),
+            "" => self.symbols().qualified(decl).rsplit('.').next().unwrap_or_default(),
+            name => name,
+        }
+    }
+
+    pub fn line_of(&self, decl: DeclId) -> Result<u32> {
+        if decl == DeclId::MODULE {
+            return Ok(1);
+        }
+        Ok(self.source()?.line(self.outline[decl].name_start))
+    }
+
+    pub fn kind(&self, decl: DeclId) -> Kind {
+        match self.outline[decl].kind {
+            DeclKind::Module => Kind::File,
+            DeclKind::Namespace => Kind::Namespace,
+            DeclKind::Class => Kind::Class,
+            DeclKind::Interface => Kind::Interface,
+            DeclKind::Enum => Kind::Enum,
+            DeclKind::EnumMember => Kind::EnumMember,
+            DeclKind::TypeAlias => Kind::TypeAlias,
+            DeclKind::Function | DeclKind::Signature => Kind::Function,
+            DeclKind::Method => Kind::Method,
+            DeclKind::Constructor => Kind::Constructor,
+            DeclKind::Getter => Kind::Getter,
+            DeclKind::Setter => Kind::Setter,
+            DeclKind::Field => Kind::Field,
+            DeclKind::Variable | DeclKind::Alias | DeclKind::Object => Kind::Variable,
+            DeclKind::Constant => Kind::Constant,
+            DeclKind::Parameter => Kind::Parameter,
+            DeclKind::TypeParameter => Kind::TypeParameter,
+        }
+    }
+
+    pub fn visibility(&self, decl: DeclId) -> Visibility {
+        let decl = &self.outline[decl];
+        let owner = decl.parent.map(|parent| self.outline[parent].kind);
+        let is_member = super::symbols::is_member(decl)
+            || decl.kind == DeclKind::Constructor
+            || owner == Some(DeclKind::Class);
+        if decl.flags.contains(Flags::PRIVATE) {
+            Visibility::Private
+        } else if decl.flags.contains(Flags::PROTECTED) {
+            Visibility::Protected
+        } else if decl.flags.contains(Flags::EXPORTED) || is_member || owner.is_none() {
+            Visibility::Public
+        } else {
+            Visibility::Private
+        }
+    }
+
+    pub fn signature(&self, decl: DeclId) -> Result<Option<String>> {
+        Ok(Some(self.code(self.outline[decl].signature)?).filter(|text| !text.is_empty()))
+    }
+
+    pub fn doc(&self, decl: DeclId) -> Result<Option<String>> {
+        let Some(decl) = self.outline.decls.get(decl.index()) else { return Ok(None) };
+        Ok(Some(prose(self.source()?.text(decl.doc))).filter(|text| !text.is_empty()))
+    }
+
+    /// Its decorators with their arguments, without the `@`.
+    pub fn decorators(&self, decl: DeclId) -> Result<Vec<String>> {
+        let body = self.body()?;
+        body[body.shape(decl).decorators].iter().map(|&node| self.code(body[node].span)).collect()
+    }
+}

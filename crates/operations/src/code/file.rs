@@ -1,0 +1,166 @@
+//! One file's facts and links, joined with its text.
+
+use std::cell::OnceCell;
+
+use codefathom_index::{FileInfo, Snapshot};
+use codefathom_model::{
+    Body, DeclId, Expr, FileId, Key, Links, NodeId, Outline, Reference, Span, references,
+};
+
+use super::{
+    DeclRef, get_or_try_init,
+    source::Source,
+    symbols::Symbols,
+    tidy::{Comments, clip, one_line},
+};
+use crate::error::Result;
+
+/// A call longer than this many bytes shows the functions among its arguments by their heads.
+const LONG_CALL: u32 = 200;
+/// A receiver longer than this many characters is shown by its end.
+const LONG_RECEIVER: usize = 80;
+/// No line of shown code has more characters, so that a table of data cannot flood an answer.
+const LONGEST_LINE: usize = 2000;
+
+/// A file that has facts. All but the outline is read on first use.
+pub(crate) struct File<'a> {
+    pub id: FileId,
+    pub info: &'a FileInfo,
+    pub outline: &'a Outline,
+    snapshot: &'a dyn Snapshot,
+    source: OnceCell<Source>,
+    symbols: OnceCell<Symbols<'a>>,
+    references: OnceCell<Vec<Reference>>,
+}
+
+impl<'a> File<'a> {
+    pub(super) fn open(snapshot: &'a dyn Snapshot, id: FileId) -> Result<Self> {
+        Ok(Self {
+            id,
+            info: &snapshot.files()[id.index()],
+            outline: snapshot.outline(id)?,
+            snapshot,
+            source: OnceCell::new(),
+            symbols: OnceCell::new(),
+            references: OnceCell::new(),
+        })
+    }
+
+    pub fn path(&self) -> &'a str {
+        &self.info.path
+    }
+
+    /// The languages that can import it.
+    pub fn family(&self) -> usize {
+        self.info.language.map_or(usize::MAX, |language| language.family)
+    }
+
+    pub fn at(&self, decl: DeclId) -> DeclRef {
+        DeclRef { file: self.id, decl }
+    }
+
+    /// The key of a declaration's name.
+    pub fn key(&self, decl: DeclId) -> Key {
+        self.outline.names.key(self.outline[decl].name)
+    }
+
+    pub fn body(&self) -> Result<&'a Body> {
+        Ok(self.snapshot.body(self.id)?)
+    }
+
+    pub fn links(&self) -> Result<&'a Links> {
+        Ok(self.snapshot.links(self.id)?)
+    }
+
+    pub fn source(&self) -> Result<&Source> {
+        get_or_try_init(&self.source, || Ok(Source::new(self.snapshot.text(self.id)?)))
+    }
+
+    pub fn symbols(&self) -> &Symbols<'a> {
+        self.symbols.get_or_init(|| Symbols::new(self.outline))
+    }
+
+    /// Its references, by node.
+    pub fn references(&self) -> Result<&[Reference]> {
+        Ok(get_or_try_init(&self.references, || self.read_references())?)
+    }
+
+    /// The same without keeping them, for a single pass over the project.
+    pub fn read_references(&self) -> Result<Vec<Reference>> {
+        Ok(references(self.id, self.outline, self.body()?, self.links()?))
+    }
+
+    /// What one node means.
+    pub fn references_at(&self, node: NodeId) -> Result<&[Reference]> {
+        let all = self.references()?;
+        let rest = &all[all.partition_point(|reference| reference.node < node)..];
+        Ok(&rest[..rest.partition_point(|reference| reference.node == node)])
+    }
+
+    /// A reference's name as written.
+    pub fn spelling(&self, reference: &Reference) -> &'a str {
+        reference.name.map_or("super", |name| &self.outline.names[name])
+    }
+
+    /// The object of which a reference names a member.
+    pub fn receiver(&self, reference: &Reference) -> Result<Option<NodeId>> {
+        Ok(match self.body()?[reference.node].expr {
+            Expr::Member { object, .. } => Some(object),
+            _ => None,
+        })
+    }
+
+    /// The name of a library that links refer to by position.
+    pub fn library(&self, position: u32) -> Result<&'a str> {
+        Ok(self.links()?.libraries.get(position as usize).map_or("", |name| name))
+    }
+
+    /// The code at `span`, on one line.
+    pub fn code(&self, span: Span) -> Result<String> {
+        Ok(self.tidy(self.source()?.text(span)))
+    }
+
+    /// The line of source that holds `offset`.
+    pub fn line_at(&self, offset: u32) -> Result<String> {
+        let source = self.source()?;
+        Ok(clip(source.line_text(source.line(offset)).trim().to_owned(), LONG_CALL as usize))
+    }
+
+    /// The whole call that a reference makes, or else the line that it is on.
+    pub fn site_code(&self, reference: &Reference) -> Result<String> {
+        let (body, source) = (self.body()?, self.source()?);
+        let Some(call) = reference.call.map(|call| body[call]) else {
+            return self.line_at(reference.span.start);
+        };
+        let mut from = reference.span.start.max(call.span.start);
+        let mut code = self.code(Span::new(call.span.start, from))?;
+        if let Some((cut, _)) = code.char_indices().nth_back(LONG_RECEIVER) {
+            code.replace_range(..cut, "…");
+        }
+        if code.ends_with(|last: char| last.is_alphanumeric()) {
+            code.push(' ');
+        }
+
+        let mut rest = String::new();
+        if let Expr::Call { arguments, .. } = call.expr
+            && call.span.end.saturating_sub(from) > LONG_CALL
+        {
+            for argument in body[arguments].iter().map(|&argument| body[argument]) {
+                if let Expr::Decl(decl) = argument.expr
+                    && self.outline[decl].kind.is_function()
+                    && !self.outline[decl].signature.is_empty()
+                {
+                    rest += source.text(Span::new(from, self.outline[decl].signature.end));
+                    rest += " …";
+                    from = argument.span.end;
+                }
+            }
+        }
+        rest += source.text(Span::new(from, call.span.end));
+        Ok(code + &self.tidy(&rest))
+    }
+
+    fn tidy(&self, code: &str) -> String {
+        clip(one_line(code, Comments::of(self.info.language)), LONGEST_LINE)
+    }
+}

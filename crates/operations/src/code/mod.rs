@@ -1,0 +1,110 @@
+//! A snapshot read as code: symbols with ids, sites with tiers, and the edges between them.
+//!
+//! The model holds spans and integer ids. Everything that a person reads is derived here, a file at
+//! a time and only for the files that a question touches.
+
+mod describe;
+mod explain;
+mod file;
+mod imports;
+mod paths;
+mod source;
+mod symbols;
+mod tidy;
+mod verdict;
+
+use std::cell::{OnceCell, RefCell};
+
+use codefathom_index::{ConfigProblem, FileInfo, Snapshot, Term};
+use codefathom_model::{Decl, DeclId, FileId, Key, Skipped};
+use rustc_hash::FxHashMap;
+
+pub(crate) use self::{
+    file::File,
+    paths::is_within,
+    symbols::{has_id, is_member},
+    tidy::clip,
+    verdict::cause_words,
+};
+pub use self::{imports::ImportedName, paths::Location};
+use crate::{Format, error::Result};
+
+/// A declaration anywhere in the project. A symbol is known by its first one.
+pub(crate) type DeclRef = codefathom_model::Symbol;
+
+/// What questions are asked of. It keeps what it derives, so use one for each request.
+pub struct Code<'a> {
+    snapshot: &'a dyn Snapshot,
+    pub(crate) location: Location,
+    /// The format that budgets are held against.
+    pub(crate) format: Format,
+    files: Vec<OnceCell<Box<File<'a>>>>,
+    /// Whether a family of languages has a member of some name.
+    member_names: RefCell<FxHashMap<(usize, Key), bool>>,
+}
+
+impl<'a> Code<'a> {
+    /// The code in `snapshot`, for an asker at `location` who reads answers in `format`.
+    pub fn new(snapshot: &'a dyn Snapshot, location: Location, format: Format) -> Self {
+        Self {
+            snapshot,
+            location,
+            format,
+            files: snapshot.files().iter().map(|_| OnceCell::new()).collect(),
+            member_names: RefCell::default(),
+        }
+    }
+
+    /// All files, in order.
+    pub(crate) fn infos(&self) -> impl Iterator<Item = (FileId, &'a FileInfo)> + Clone + use<'a> {
+        self.snapshot.files().iter().enumerate().map(|(index, info)| (FileId::new(index), info))
+    }
+
+    pub(crate) fn info(&self, file: FileId) -> &'a FileInfo {
+        &self.snapshot.files()[file.index()]
+    }
+
+    pub(crate) fn path(&self, file: FileId) -> &'a str {
+        &self.info(file).path
+    }
+
+    pub(crate) fn skipped(&self) -> &'a [Skipped] {
+        self.snapshot.skipped()
+    }
+
+    pub(crate) fn config_problems(&self) -> &'a [ConfigProblem] {
+        self.snapshot.config_problems()
+    }
+
+    /// A file that has facts.
+    pub(crate) fn file(&self, file: FileId) -> Result<&File<'a>> {
+        let open = || File::open(self.snapshot, file).map(Box::new);
+        Ok(get_or_try_init(&self.files[file.index()], open)?)
+    }
+
+    /// The files that have facts and may have `term`, in order.
+    pub(crate) fn files_with(&self, term: Term) -> Result<Vec<&File<'a>>> {
+        let files = self.snapshot.files_with(term)?.into_iter();
+        files.filter(|&file| self.info(file).has_facts()).map(|file| self.file(file)).collect()
+    }
+
+    pub(crate) fn decl(&self, at: DeclRef) -> Result<&'a Decl> {
+        Ok(&self.file(at.file)?.outline[at.decl])
+    }
+
+    /// The first declaration of the symbol that `at` declares.
+    pub(crate) fn first(&self, at: DeclRef) -> Result<DeclRef> {
+        if at.decl == DeclId::MODULE {
+            return Ok(at);
+        }
+        Ok(at.sibling(self.file(at.file)?.symbols().first(at.decl)))
+    }
+}
+
+fn get_or_try_init<T>(cell: &OnceCell<T>, init: impl FnOnce() -> Result<T>) -> Result<&T> {
+    if let Some(value) = cell.get() {
+        return Ok(value);
+    }
+    let value = init()?;
+    Ok(cell.get_or_init(|| value))
+}

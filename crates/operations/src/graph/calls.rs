@@ -1,0 +1,186 @@
+//! Who runs whom: calls as they are bound, and the overrides that they may reach instead.
+
+use codefathom_model::{DeclId, DeclKind, Expr, Flags, Outcome, Reason, Role};
+use rustc_hash::FxHashSet;
+
+use super::{Graph, Hit, is_follow_up};
+use crate::{Side, code::DeclRef, error::Result};
+
+/// A site that runs something.
+#[derive(Debug, Clone)]
+pub(crate) struct Call {
+    /// The site, with its chief meaning.
+    pub hit: Hit,
+    /// The symbols that it is bound to, the chief one first.
+    pub targets: Vec<DeclRef>,
+    /// The overrides that may run in their place.
+    pub overrides: Vec<DeclRef>,
+}
+
+impl Graph<'_, '_> {
+    /// The sites that run a symbol, in order, each with whether it does so by dispatch.
+    pub fn callers(&mut self, symbol: DeclRef) -> Result<Vec<(Hit, bool)>> {
+        let mut callers = Vec::new();
+        for hit in self.uses(symbol)? {
+            if self.runs(&hit, symbol)? {
+                callers.push((hit, false));
+            }
+        }
+        if self.can_override(symbol)? {
+            for above in self.lineage.all(symbol, Side::Above)? {
+                for hit in self.uses(above.symbol)? {
+                    if self.runs(&hit, symbol)? && self.may_dispatch(&hit, symbol)? {
+                        callers.push((hit, true));
+                    }
+                }
+            }
+        }
+        callers.sort_by_key(|&(hit, dispatch)| (hit.position(), dispatch));
+        callers.dedup_by_key(|(hit, _)| hit.position());
+        Ok(callers)
+    }
+
+    /// The calls that are written in a symbol, in order, whatever their outcome.
+    pub fn calls_in(&mut self, symbol: DeclRef) -> Result<Vec<Call>> {
+        let code = self.code;
+        if !code.info(symbol.file).has_facts() {
+            return Ok(Vec::new());
+        }
+        let file = code.file(symbol.file)?;
+        let symbols = file.symbols();
+        let spans: Vec<_> = symbols.places(symbol.decl).map(|id| file.outline[id].span).collect();
+        // A lambda owns no sites, so its calls are those of the symbol around it.
+        let is_module = symbol.decl == DeclId::MODULE;
+        let start = file.outline[symbol.decl].span.start;
+        let owner = if is_module || symbols.owns_sites(symbol.decl) {
+            symbol.decl
+        } else {
+            symbols.enclosing(start)
+        };
+
+        let mut calls = Vec::new();
+        for site in file.references()?.chunk_by(|a, b| a.node == b.node) {
+            let offset = site[0].span.start;
+            if (is_module || spans.iter().any(|span| span.contains(offset)))
+                && symbols.enclosing(offset) == owner
+            {
+                let hits = site.iter().map(|&reference| Hit { file: file.id, reference });
+                calls.extend(self.call(hits.collect())?);
+            }
+        }
+        calls.sort_by_key(|call| call.hit.position());
+        Ok(calls)
+    }
+
+    /// The call that one site makes with all its meanings, if it makes one.
+    fn call(&mut self, mut hits: Vec<Hit>) -> Result<Option<Call>> {
+        // That a local holds a function matters less than which function it holds.
+        if let [first, second, ..] = hits[..]
+            && is_follow_up(&second.reference)
+            && let Some(named) = first.target().filter(|at| at.decl != DeclId::MODULE)
+            && !self.code.decl(named)?.is_symbol()
+        {
+            hits.remove(0);
+        }
+        hits.sort_by_key(|hit| hit.target().is_none());
+        let mut call = Call { hit: hits[0], targets: Vec::new(), overrides: Vec::new() };
+        for hit in &hits {
+            let Some(target) = hit.target() else { continue };
+            let target = self.code.first(target)?;
+            if !self.runs(hit, target)? || call.targets.contains(&target) {
+                continue;
+            }
+            call.targets.push(target);
+            if self.can_override(target)? {
+                for below in self.lineage.all(target, Side::Below)? {
+                    if self.may_dispatch(hit, below.symbol)? {
+                        call.overrides.push(below.symbol);
+                    }
+                }
+            }
+        }
+        call.overrides.sort_unstable();
+        call.overrides.dedup();
+        call.overrides.retain(|below| !call.targets.contains(below));
+        Ok((call.hit.reference.role.invokes() || !call.targets.is_empty()).then_some(call))
+    }
+
+    /// The members that a possible call may run; none for any other call.
+    pub fn possible_targets(&self, call: &Call) -> Result<Vec<DeclRef>> {
+        let (reference, file) = (call.hit.reference, self.code.file(call.hit.file)?);
+        match (reference.outcome, reference.name) {
+            (Outcome::Unbound(cause), Some(name)) if cause.leaves_possible() => {
+                let members =
+                    self.code.members_named(file.family(), file.outline.names.key(name))?;
+                members.into_iter().map(|member| self.code.first(member)).collect()
+            }
+            _ => Ok(Vec::new()),
+        }
+    }
+
+    /// Whether a site that means `symbol` runs it. An accessor is run without a call.
+    pub fn runs(&self, hit: &Hit, symbol: DeclRef) -> Result<bool> {
+        Ok(match hit.reference.role {
+            Role::Read => self.code.kind(symbol)? == DeclKind::Getter,
+            Role::Write => self.code.kind(symbol)? == DeclKind::Setter,
+            role => role.invokes(),
+        })
+    }
+
+    /// Whether calling a symbol runs the code that is written in it.
+    pub fn has_code(&self, symbol: DeclRef) -> Result<bool> {
+        Ok(symbol.decl != DeclId::MODULE && {
+            let decl = self.code.decl(symbol)?;
+            decl.kind.is_function() || decl.flags.contains(Flags::WRAPS_FUNCTION)
+        })
+    }
+
+    /// Those of the `reached` symbols that a walk goes on from, which are then visited.
+    pub fn unvisited(
+        &self,
+        reached: Vec<DeclRef>,
+        visited: &mut FxHashSet<DeclRef>,
+    ) -> Result<Vec<DeclRef>> {
+        let mut next = Vec::new();
+        for symbol in reached {
+            if visited.insert(symbol) && self.has_code(symbol)? {
+                next.push(symbol);
+            }
+        }
+        Ok(next)
+    }
+
+    fn can_override(&self, symbol: DeclRef) -> Result<bool> {
+        use DeclKind::*;
+        Ok(matches!(self.code.kind(symbol)?, Function | Method | Getter | Setter | Field))
+    }
+
+    /// Whether a call of an overridden member can end up in `member`.
+    fn may_dispatch(&mut self, hit: &Hit, member: DeclRef) -> Result<bool> {
+        let (code, file) = (self.code, self.code.file(hit.file)?);
+        // `super.f()` and `Base.f(self)` say which member they run.
+        if let Some(receiver) = file.receiver(&hit.reference)? {
+            if matches!(file.body()?[receiver].expr, Expr::Super { .. }) {
+                return Ok(false);
+            }
+            if let Some(named) = file.references_at(receiver)?.first()
+                && let Outcome::Bound { target, .. } = named.outcome
+                && code.kind(target)? == DeclKind::Class
+            {
+                return Ok(false);
+            }
+        }
+        // A receiver that inherits the member along another branch never reaches this one.
+        if let Outcome::Bound { target, reason: Reason::Receiver(seen_as), .. } =
+            hit.reference.outcome
+            && let Some(class) = code.decl(member)?.parent.map(|parent| member.sibling(parent))
+            && code.kind(class)? == DeclKind::Class
+            && code.kind(seen_as)? == DeclKind::Class
+            && target.decl != DeclId::MODULE
+            && code.decl(target)?.parent.map(|parent| target.sibling(parent)) != Some(seen_as)
+        {
+            return self.lineage.can_be(code.first(seen_as)?, code.first(class)?);
+        }
+        Ok(true)
+    }
+}

@@ -1,0 +1,109 @@
+//! What lies above and below a type or member.
+
+use codefathom_index::Term;
+use codefathom_model::{DeclId, FileId, Key, RelationKind};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::{Code, Side, code::DeclRef, error::Result};
+
+/// A symbol that relations lead to.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Kin {
+    pub symbol: DeclRef,
+    /// The symbol one step nearer to the start.
+    pub through: DeclRef,
+    pub kind: RelationKind,
+    pub depth: u32,
+}
+
+/// Relations by the symbol above, for the files that have been read so far.
+pub(crate) struct Lineage<'c, 'a> {
+    code: &'c Code<'a>,
+    names_read: FxHashSet<Key>,
+    files_read: FxHashSet<FileId>,
+    below: FxHashMap<DeclRef, Vec<(DeclRef, RelationKind)>>,
+    views: FxHashMap<DeclRef, FxHashSet<DeclRef>>,
+}
+
+impl<'c, 'a> Lineage<'c, 'a> {
+    pub fn new(code: &'c Code<'a>) -> Self {
+        Self {
+            code,
+            names_read: FxHashSet::default(),
+            files_read: FxHashSet::default(),
+            below: FxHashMap::default(),
+            views: FxHashMap::default(),
+        }
+    }
+
+    /// All that lies on one side of `start`, each once, in the order of a tree.
+    pub fn all(&mut self, start: DeclRef, side: Side) -> Result<Vec<Kin>> {
+        // Breadth first, so that a symbol that is reached in two ways hangs on the shorter.
+        let mut seen = FxHashSet::from_iter([start]);
+        let mut children = FxHashMap::<DeclRef, Vec<Kin>>::default();
+        let mut queue = std::collections::VecDeque::from([(start, 1)]);
+        while let Some((through, depth)) = queue.pop_front() {
+            for (symbol, kind) in self.next_to(through, side)? {
+                if seen.insert(symbol) {
+                    children.entry(through).or_default().push(Kin { symbol, through, kind, depth });
+                    queue.push_back((symbol, depth + 1));
+                }
+            }
+        }
+        let mut take = |symbol| children.remove(&symbol).unwrap_or_default().into_iter().rev();
+        let (mut all, mut stack) = (Vec::new(), Vec::from_iter(take(start)));
+        while let Some(kin) = stack.pop() {
+            stack.extend(take(kin.symbol));
+            all.push(kin);
+        }
+        Ok(all)
+    }
+
+    /// The symbols one step from `symbol`: upward as they are written, downward by place.
+    pub fn next_to(&mut self, symbol: DeclRef, side: Side) -> Result<Vec<(DeclRef, RelationKind)>> {
+        if symbol.decl == DeclId::MODULE {
+            return Ok(Vec::new());
+        }
+        let (code, file) = (self.code, self.code.file(symbol.file)?);
+        if side == Side::Above {
+            let relations = file.links()?.relations.iter();
+            let own = relations.filter(|it| file.symbols().first(it.from) == symbol.decl);
+            return own.map(|it| Ok((code.first(it.to)?, it.kind))).collect();
+        }
+        let name = file.key(symbol.decl);
+        if self.names_read.insert(name) {
+            for other in code.files_with(Term::Mentions(name))? {
+                if self.files_read.insert(other.id) {
+                    for it in &other.links()?.relations {
+                        self.below.entry(it.to).or_default().push((other.at(it.from), it.kind));
+                    }
+                }
+            }
+        }
+        let mut below = Vec::new();
+        for place in file.symbols().places(symbol.decl) {
+            for &(from, kind) in self.below.get(&file.at(place)).into_iter().flatten() {
+                below.push((code.first(from)?, kind));
+            }
+        }
+        below.sort_by_key(|&(from, _)| from);
+        below.dedup_by_key(|&mut (from, _)| from);
+        Ok(below)
+    }
+
+    /// Whether a value of the type `seen_as` can be an instance of `class`, or of a subclass.
+    pub fn can_be(&mut self, seen_as: DeclRef, class: DeclRef) -> Result<bool> {
+        if !self.views.contains_key(&class) {
+            let below = self.all(class, Side::Below)?.into_iter().map(|kin| kin.symbol);
+            let mut open: Vec<DeclRef> = below.chain([class]).collect();
+            let mut views = FxHashSet::default();
+            while let Some(view) = open.pop() {
+                if views.insert(view) {
+                    open.extend(self.next_to(view, Side::Above)?.iter().map(|&(above, _)| above));
+                }
+            }
+            self.views.insert(class, views);
+        }
+        Ok(self.views[&class].contains(&seen_as))
+    }
+}

@@ -1,0 +1,253 @@
+//! From what a person types to the symbols that it means.
+
+use std::collections::BTreeSet;
+
+use codefathom_index::Term;
+use codefathom_languages::Language;
+use codefathom_model::{Decl, DeclId, FileId, FileRole, Key, Outcome, Span};
+
+use crate::{
+    Code, Error, ErrorCode,
+    code::{DeclRef, File, has_id},
+    error::Result,
+    graph::{Graph, is_follow_up},
+    likeness::Pattern,
+    text::count,
+};
+
+const SEPARATORS: [char; 4] = ['.', ':', '#', '/'];
+
+/// Every symbol that `written` means. There is at least one.
+pub(crate) fn all(code: &Code, written: &str) -> Result<Vec<DeclRef>> {
+    let found = meanings(code, written)?;
+    if found.is_empty() { Err(unknown(code, written)?) } else { Ok(found) }
+}
+
+/// The only symbol that `written` means.
+pub(crate) fn one(code: &Code, written: &str) -> Result<DeclRef> {
+    match all(code, written)?[..] {
+        [only] => Ok(only),
+        ref several => {
+            let message = format!("`{written}` has {} meanings; name one by its id", several.len());
+            Err(with_candidates(code, ErrorCode::AmbiguousSymbol.because(message), several)?)
+        }
+    }
+}
+
+/// The symbols that `written` means, those of the product itself first.
+pub(crate) fn meanings(code: &Code, written: &str) -> Result<Vec<DeclRef>> {
+    let written = written.trim().trim_end_matches("()");
+    if written.is_empty() {
+        return Err(ErrorCode::InvalidRequest.because("the name is empty"));
+    }
+    if let Some((path, line, column)) = split_position(written) {
+        let file = code.one_file(path)?;
+        code.require_facts(file)?;
+        return at_position(code, code.file(file)?, line, column);
+    }
+    let mut found = by_id(code, written)?;
+    if found.is_empty() {
+        found = by_name(&declaring_files(code, written)?, written, |decl| decl.is_symbol());
+    }
+    if found.is_empty() {
+        found = code.files_named(written).into_iter().map(module).collect();
+    }
+    found.sort_by_key(|&at| (code.info(at.file).role != FileRole::Source, at));
+    Ok(found)
+}
+
+pub(crate) fn module(file: FileId) -> DeclRef {
+    DeclRef { file, decl: DeclId::MODULE }
+}
+
+fn split_position(written: &str) -> Option<(&str, u32, Option<u32>)> {
+    let (rest, last) = split_number(written)?;
+    Some(split_number(rest).map_or((rest, last, None), |(path, line)| (path, line, Some(last))))
+}
+
+fn split_number(text: &str) -> Option<(&str, u32)> {
+    let (rest, number) = text.rsplit_once(':')?;
+    Some((rest, number.parse().ok()?))
+}
+
+fn at_position(code: &Code, file: &File, line: u32, column: Option<u32>) -> Result<Vec<DeclRef>> {
+    let (source, path) = (file.source()?, file.path());
+    let fail = |message: String| Err(ErrorCode::UnknownSymbol.because(message));
+    let Some(whole_line) = source.line_span(line) else {
+        return fail(format!("{path} has no line {line}"));
+    };
+    let Some(column) = column else {
+        // A symbol that is named on the line is nearer than the one around it.
+        let mut decls = file.outline.decls();
+        let named = decls.find(|(_, it)| it.is_symbol() && whole_line.contains(it.name_start));
+        let start = whole_line.end - source.text(whole_line).trim_start().len() as u32;
+        let decl = named.map_or_else(|| file.symbols().enclosing(start), |(id, _)| id);
+        return Ok(vec![code.first(file.at(decl))?]);
+    };
+    let Some(offset) = source.offset(line, column) else {
+        return fail(format!("{path}:{line} has no column {column}"));
+    };
+
+    let names_it = |&(id, decl): &(DeclId, &Decl)| {
+        let length = file.outline.name_of(id).len().max(1) as u32;
+        id != DeclId::MODULE
+            && Span::new(decl.name_start, decl.name_start + length).contains(offset)
+    };
+    let declared = file.outline.decls().filter(names_it).max_by_key(|(_, decl)| decl.is_symbol());
+    let used: Vec<_> = file.references()?.iter().filter(|it| it.span.contains(offset)).collect();
+    let mut found = BTreeSet::new();
+    for reference in used.iter().filter(|it| !is_follow_up(it)) {
+        if let Outcome::Bound { target, .. } = reference.outcome {
+            found.insert(code.first(target)?);
+        }
+    }
+    match (declared, used.first()) {
+        (Some((id, decl)), _) if decl.is_symbol() || found.is_empty() => {
+            Ok(vec![code.first(file.at(id))?])
+        }
+        _ if !found.is_empty() => Ok(found.into_iter().collect()),
+        (_, Some(reference)) => {
+            let (name, why) = (file.spelling(reference), code.explain(file, reference)?);
+            fail(format!("`{name}` at {path}:{line}:{column} is no symbol of the project: {why}"))
+        }
+        _ => fail(format!("no name is written at {path}:{line}:{column}")),
+    }
+}
+
+fn by_id(code: &Code, written: &str) -> Result<Vec<DeclRef>> {
+    // Both a path and a private member's name may hold the mark.
+    for (at, _) in written.match_indices('#').filter(|&(at, _)| at > 0) {
+        let name = &written[at + 1..];
+        let named = code.files_named(&written[..at]).into_iter();
+        let with_facts = named.filter(|&file| code.info(file).has_facts());
+        let files = with_facts.map(|file| code.file(file)).collect::<Result<Vec<_>>>()?;
+        let mut found = by_name(&files, name, has_id);
+        // An id is whole: `a.py#f` is not also `a.py#A.f`.
+        let is_whole = |at: &DeclRef| {
+            files.iter().any(|file| file.id == at.file && file.symbols().qualified(at.decl) == name)
+        };
+        if found.iter().any(is_whole) {
+            found.retain(is_whole);
+        }
+        if !found.is_empty() {
+            return Ok(found);
+        }
+    }
+    Ok(Vec::new())
+}
+
+/// The files that may declare the last name in `written`, which may itself hold separators.
+fn declaring_files<'c, 'a>(code: &'c Code<'a>, written: &str) -> Result<Vec<&'c File<'a>>> {
+    let written = without_accessor(written);
+    let starts = written.match_indices(SEPARATORS).flat_map(|(at, _)| [at, at + 1]);
+    let mut files = Vec::new();
+    for start in starts.chain([0]) {
+        files.extend(code.files_with(Term::Declares(Key::of(&written[start..])))?);
+    }
+    files.sort_by_key(|file| file.id);
+    files.dedup_by_key(|file| file.id);
+    Ok(files)
+}
+
+/// The symbols whose names end with `written`. The closest kind of match hides the others.
+fn by_name(files: &[&File], written: &str, eligible: fn(&Decl) -> bool) -> Vec<DeclRef> {
+    let parts: Vec<&str> = split(written).collect();
+    let mut found = Vec::new();
+    for file in files {
+        for (id, _) in file.outline.decls().filter(|(_, decl)| eligible(decl)) {
+            let own = file.name(id).trim_start_matches('#');
+            if written.contains(own) && file.symbols().first(id) == id {
+                found.extend(fit(file, id, written, &parts).map(|fit| (fit, file.at(id))));
+            }
+        }
+    }
+    let best = found.iter().map(|&(fit, _)| fit).min();
+    found.into_iter().filter(|&(fit, _)| Some(fit) == best).map(|(_, at)| at).collect()
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Fit {
+    AsWritten,
+    WithOtherSeparators,
+    WithModulePath,
+}
+
+fn fit(file: &File, decl: DeclId, written: &str, parts: &[&str]) -> Option<Fit> {
+    let mut qualified = file.symbols().qualified(decl);
+    if without_accessor(written) == written {
+        qualified = without_accessor(qualified);
+    }
+    if qualified.strip_suffix(written).is_some_and(|rest| rest.is_empty() || rest.ends_with('.')) {
+        return Some(Fit::AsWritten);
+    }
+    let own: Vec<&str> = split(qualified).collect();
+    if !parts.is_empty() && own.ends_with(parts) {
+        return Some(Fit::WithOtherSeparators);
+    }
+    let modules = parts.strip_suffix(&own[..])?;
+    let (stem, _) = file.path().rsplit_once('.')?;
+    let path: Vec<&str> = split(stem).collect();
+    // A folder's name stands for its files, as a package passes on what its modules declare.
+    let in_module =
+        path.ends_with(modules) || path[..path.len().saturating_sub(1)].ends_with(modules);
+    in_module.then_some(Fit::WithModulePath)
+}
+
+pub(crate) fn split(name: &str) -> impl DoubleEndedIterator<Item = &str> {
+    name.split(SEPARATORS).filter(|part| !part.is_empty())
+}
+
+fn without_accessor(name: &str) -> &str {
+    name.strip_suffix("@get").or_else(|| name.strip_suffix("@set")).unwrap_or(name)
+}
+
+fn unknown(code: &Code, written: &str) -> Result<Error> {
+    let path = written.split('#').next().unwrap_or(written);
+    if Language::of(path).is_some() {
+        match code.files_named(path)[..] {
+            [] => return Ok(code.unknown_path(path)),
+            [file] => code.require_facts(file)?,
+            _ => {}
+        }
+    }
+    let name = split(without_accessor(written)).last().unwrap_or(written);
+    let mut message = format!("no symbol is named `{written}`");
+
+    let mut spelled = Graph::new(code).unbound(Key::of(name))?;
+    spelled.retain(|hit| hit.reference.role.invokes());
+    if !spelled.is_empty() {
+        let calls = count(spelled.len(), "call");
+        message += &format!("\n`{name}` is bound to nothing in the project at {calls}:");
+        for hit in spelled.iter().take(5) {
+            let file = code.file(hit.file)?;
+            let line = file.source()?.line(hit.reference.span.start);
+            let (call, why) =
+                (file.site_code(&hit.reference)?, code.explain(file, &hit.reference)?);
+            message += &format!("\n  {}:{line}  {call}  ({why})", file.path());
+        }
+    }
+
+    let mut closest = Pattern::new(name).search(code)?;
+    closest.truncate(200);
+    let qualifier = split(written).collect::<Vec<_>>().join(".");
+    let mut ranked = Vec::new();
+    for (_, at) in closest {
+        let file = code.file(at.file)?;
+        let compared =
+            if name == written { file.name(at.decl) } else { file.symbols().qualified(at.decl) };
+        ranked.push((strsim::osa_distance(compared, &qualifier), at));
+    }
+    ranked.sort_by_key(|&(distance, _)| distance);
+    let closest: Vec<_> = ranked.into_iter().take(5).map(|(_, at)| at).collect();
+    with_candidates(code, ErrorCode::UnknownSymbol.because(message), &closest)
+}
+
+fn with_candidates(code: &Code, mut error: Error, candidates: &[DeclRef]) -> Result<Error> {
+    if candidates.len() > Error::MOST_CANDIDATES {
+        error.message += " (`find` lists them all)";
+    }
+    for &at in candidates.iter().take(Error::MOST_CANDIDATES) {
+        error.candidates.push(code.describe(at, false)?);
+    }
+    Ok(error)
+}

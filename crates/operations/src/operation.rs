@@ -1,0 +1,127 @@
+//! What all questions have in common, and the one table that lists them.
+
+use clap::{ArgMatches, Command};
+use schemars::{JsonSchema, Schema, SchemaGenerator};
+use serde::{Serialize, de::DeserializeOwned};
+
+use crate::{Code, ErrorCode, Text, error::Result, questions::*};
+
+/// Every operation, in the order that help shows them.
+pub static OPERATIONS: &[Entry] = &[
+    Entry::of::<Files>(),
+    Entry::of::<Doctor>(),
+    Entry::of::<Find>(),
+    Entry::of::<Outline>(),
+    Entry::of::<Show>(),
+    Entry::of::<Refs>(),
+    Entry::of::<Callers>(),
+    Entry::of::<Callees>(),
+    Entry::of::<CallPath>(),
+    Entry::of::<Hierarchy>(),
+    Entry::of::<Deps>(),
+];
+
+/// A request. Its fields are its flags and its schema, and its doc comment is its help.
+pub trait Operation: clap::Args + DeserializeOwned + JsonSchema + 'static {
+    /// The command's name.
+    const NAME: &str;
+    /// Where help lists it.
+    const GROUP: Group;
+    /// Arguments that show its use.
+    const EXAMPLES: &[&str];
+    /// What it returns.
+    type Answer: Answer;
+
+    /// Answers the request.
+    fn run(&self, code: &Code) -> Result<Self::Answer>;
+}
+
+/// What a command is for.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Group {
+    /// Keeping the index.
+    Index,
+    /// Finding code.
+    Find,
+    /// Following it.
+    Follow,
+    /// Connecting it to other programs.
+    Connect,
+}
+
+/// Plain data that can be shown in every [`Format`].
+pub trait Answer: Serialize {
+    /// Writes it for reading.
+    fn render(&self, text: &mut Text);
+
+    /// The whole output, with its last line break.
+    fn to_output(&self, format: Format) -> String {
+        match format {
+            // Only a map with keys other than strings could fail, and no answer has one.
+            Format::Json => serde_json::to_string(self).unwrap_or_default() + "\n",
+            Format::Text { colour } => {
+                let mut text = Text::new(colour);
+                self.render(&mut text);
+                text.finish()
+            }
+        }
+    }
+}
+
+/// How an answer is shown.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum Format {
+    /// One JSON object.
+    #[default]
+    Json,
+    /// Lines for reading.
+    Text {
+        /// Whether they go to a terminal that wants colour.
+        colour: bool,
+    },
+}
+
+/// A request of any type, ready to be answered in the format that the [`Code`] was given.
+pub type Question = Box<dyn Fn(&Code) -> Result<String>>;
+
+/// An [`Operation`] as a transport sees it.
+pub struct Entry {
+    /// The command's name.
+    pub name: &'static str,
+    /// Where help lists it.
+    pub group: Group,
+    /// Arguments that show its use.
+    pub examples: &'static [&'static str],
+    /// Adds its description and flags to a command.
+    pub flags: fn(Command) -> Command,
+    /// The schema of its request.
+    pub schema: fn(&mut SchemaGenerator) -> Schema,
+    /// Reads a request from a command line.
+    pub from_flags: fn(&ArgMatches) -> Result<Question>,
+    /// Reads a request from JSON.
+    pub from_json: fn(serde_json::Value) -> Result<Question>,
+}
+
+impl Entry {
+    const fn of<O: Operation>() -> Self {
+        Self {
+            name: O::NAME,
+            group: O::GROUP,
+            examples: O::EXAMPLES,
+            flags: O::augment_args,
+            schema: O::json_schema,
+            from_flags: |matches| question(O::from_arg_matches(matches)),
+            from_json: |json| question(serde_json::from_value::<O>(json)),
+        }
+    }
+
+    /// The operation called `name`.
+    pub fn named(name: &str) -> Option<&'static Self> {
+        OPERATIONS.iter().find(|entry| entry.name == name)
+    }
+}
+
+fn question(request: Result<impl Operation, impl ToString>) -> Result<Question> {
+    let request = request.map_err(|error| ErrorCode::InvalidRequest.because(error.to_string()))?;
+    Ok(Box::new(move |code| Ok(request.run(code)?.to_output(code.format))))
+}

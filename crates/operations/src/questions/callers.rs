@@ -1,0 +1,147 @@
+//! `callers`: the sites that run a symbol, and those that run them.
+
+use std::num::NonZeroU32;
+
+use rustc_hash::FxHashSet;
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use crate::{
+    Code, Filter, Group, Kind, Operation, Page, Site, Sites, Usage,
+    code::DeclRef,
+    error::Result,
+    graph::{Graph, Hit},
+    naming,
+    site::Detail,
+    sites::{Findings, View},
+    text::count,
+};
+
+/// List the calls of a symbol, each with its arguments
+#[derive(Debug, Clone, Default, clap::Args, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Callers {
+    /// A name, `Class.member`, an id, or `FILE:LINE[:COLUMN]`
+    pub symbol: String,
+    /// Go on to the callers' callers, up to this many steps
+    #[arg(long, value_name = "N")]
+    #[serde(default)]
+    pub depth: Option<NonZeroU32>,
+    /// List all possible sites among the results, and walk on from them
+    #[arg(long)]
+    #[serde(default)]
+    pub possible: bool,
+    /// Say why each site has its tier
+    #[arg(long)]
+    #[serde(default)]
+    pub explain: bool,
+    /// Which files to look in.
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub filter: Filter,
+    /// Which part of the answer to return.
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub page: Page,
+}
+
+impl Callers {
+    /// The direct callers of `symbol`.
+    pub fn new(symbol: impl Into<String>) -> Self {
+        Self { symbol: symbol.into(), ..Self::default() }
+    }
+}
+
+struct Caller {
+    subject: DeclRef,
+    hit: Hit,
+    depth: u32,
+    dispatch: bool,
+}
+
+impl Operation for Callers {
+    const NAME: &str = "callers";
+    const GROUP: Group = Group::Follow;
+    const EXAMPLES: &[&str] =
+        &["Order.save", "send_mail --depth 3 --no-tests", "Repo.get --possible --explain"];
+    type Answer = Sites;
+
+    fn run(&self, code: &Code) -> Result<Sites> {
+        let scope = self.filter.scope(code)?;
+        let symbols = naming::all(code, &self.symbol)?;
+        let mut graph = Graph::new(code);
+        let mut findings = self.walk(code, &mut graph, &symbols)?;
+        if findings.sure.is_empty() {
+            findings.notes.push(format!("No call is bound to {}.", findings.subject(code)?));
+        }
+
+        let (mut unresolved, mut others, mut passed) = (Vec::new(), 0, 0);
+        for &symbol in &symbols {
+            let hits = graph.doubts(symbol)?.1.into_iter();
+            unresolved.extend(hits.filter(|hit| hit.reference.role.invokes()));
+            for hit in graph.uses(symbol)? {
+                if scope.admits(code.info(hit.file)) && !graph.runs(&hit, symbol)? {
+                    let is_function =
+                        matches!(code.symbol_kind(symbol)?, Kind::Function | Kind::Method);
+                    passed +=
+                        usize::from(is_function && code.usage(&hit.reference)? == Usage::Read);
+                    others += 1;
+                }
+            }
+        }
+        if passed > 0 {
+            let sites = count(passed, "site");
+            findings
+                .notes
+                .push(format!("Also used as a value at {sites}: `refs --kind read` lists them."));
+        } else if findings.sure.is_empty() && others > 0 {
+            findings.notes.push(format!("`refs` lists {}.", count(others, "other use")));
+        }
+        findings.note_unresolved(code, &scope, unresolved)?;
+        findings.narrow(|caller| Ok(scope.admits(code.info(caller.hit.file))))?;
+
+        let detail = Detail { concise: self.page.concise, explain: self.explain };
+        findings.answer(code, &self.page, &scope, self.possible, |caller| {
+            Ok(Site {
+                subject: Some(code.brief(caller.subject)?.id),
+                depth: Some(caller.depth),
+                dispatch: caller.dispatch,
+                ..Site::of(code, &caller.hit, detail)?
+            })
+        })
+    }
+}
+
+impl Callers {
+    fn walk(
+        &self,
+        code: &Code,
+        graph: &mut Graph,
+        symbols: &[DeclRef],
+    ) -> Result<Findings<Caller>> {
+        let mut findings = Findings::new(View::Callers, symbols.to_vec());
+        let mut visited: FxHashSet<DeclRef> = symbols.iter().copied().collect();
+        let mut doubted = FxHashSet::default();
+        let mut frontier = symbols.to_vec();
+        for depth in 1..=self.depth.map_or(1, NonZeroU32::get) {
+            let mut reached = Vec::new();
+            for subject in frontier {
+                for (hit, dispatch) in graph.callers(subject)? {
+                    reached.push(hit.enclosing(code)?);
+                    findings.sure.push(Caller { subject, hit, depth, dispatch });
+                }
+                for hit in graph.doubts(subject)?.0 {
+                    if graph.runs(&hit, subject)? && doubted.insert(hit.position()) {
+                        reached.extend(self.possible.then_some(hit.enclosing(code)?));
+                        findings.possible.push(Caller { subject, hit, depth, dispatch: false });
+                    }
+                }
+            }
+            frontier = graph.unvisited(reached, &mut visited)?;
+            if frontier.is_empty() {
+                break;
+            }
+        }
+        Ok(findings)
+    }
+}

@@ -1,0 +1,29 @@
+//! A file for each question: its request, its answer, and how that reads as text.
+
+mod callees;
+mod callers;
+mod deps;
+mod doctor;
+pub(crate) mod export;
+pub(crate) mod files;
+mod find;
+mod hierarchy;
+mod outline;
+mod path;
+mod refs;
+mod show;
+
+pub use self::{
+    callees::Callees,
+    callers::Callers,
+    deps::{Dependencies, Dependency, Deps, Import, Package},
+    doctor::{CauseCount, Doctor, Health, LanguageHealth, Outcomes, Problem},
+    export::{Export, ExportFormat},
+    files::{FileEntry, Files, Rule},
+    find::{Find, Found},
+    hierarchy::{Hierarchy, Relative, Relatives},
+    outline::{FileOutline, Outline, OutlineEntry},
+    path::{CallPath, Chain, Chains, Step},
+    refs::Refs,
+    show::{Details, Place, Show, SourceLine},
+};

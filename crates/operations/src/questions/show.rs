@@ -1,0 +1,253 @@
+//! `show`: all about one symbol.
+
+use codefathom_model::DeclId;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    Answer, Code, Group, Kind, Operation, Page, Symbol, Text, Tier, Visibility,
+    code::{DeclRef, File, clip},
+    error::Result,
+    graph::Graph,
+    list::Results,
+    naming,
+    text::count,
+};
+
+/// Show a symbol: signature, doc, members, source, and how much it is used
+#[derive(Debug, Clone, Default, clap::Args, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Show {
+    /// A name, `Class.member`, an id, or `FILE:LINE[:COLUMN]`
+    pub symbol: String,
+    /// Which part of the answer to return.
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub page: Page,
+}
+
+impl Show {
+    /// The details of `symbol`.
+    pub fn new(symbol: impl Into<String>) -> Self {
+        Self { symbol: symbol.into(), ..Self::default() }
+    }
+}
+
+/// All about one symbol. Its members and then its lines of source make up one list of pages.
+#[derive(Debug, Clone, Serialize)]
+#[non_exhaustive]
+pub struct Details {
+    /// The symbol, at its first place.
+    #[serde(flatten)]
+    pub symbol: Symbol,
+    /// Who may use it.
+    pub visibility: Visibility,
+    /// Its doc comment, without delimiters.
+    pub doc: Option<String>,
+    /// Its decorators with their arguments, without the `@`.
+    pub decorators: Vec<String>,
+    /// Where it is declared: more than once for overloads and merged declarations.
+    pub places: Vec<Place>,
+    /// How many sites call it, directly or by dispatch.
+    pub callers: usize,
+    /// How many more possibly do.
+    pub possible_callers: usize,
+    /// How many of its calls are bound within the project.
+    pub callees: usize,
+    /// How many sites name it in any way.
+    pub references: usize,
+    /// The symbols that are declared directly in it.
+    pub members: Vec<Symbol>,
+    /// The source of all its places.
+    pub source: Vec<SourceLine>,
+    /// How many members and lines there are on all pages.
+    pub total: usize,
+    /// The cursor of the next page, if there is one.
+    pub next: Option<String>,
+    /// What a reader should know.
+    pub notes: Vec<String>,
+}
+
+/// One declaration of a symbol.
+#[derive(Debug, Clone, Serialize)]
+#[non_exhaustive]
+pub struct Place {
+    /// Its file's path from the root.
+    pub file: String,
+    /// The line of its name.
+    pub line: u32,
+    /// Its first line, decorators included.
+    pub start_line: u32,
+    /// Its last line.
+    pub end_line: u32,
+    /// Its header on one line.
+    pub signature: Option<String>,
+}
+
+/// A line of source.
+#[derive(Debug, Clone, Serialize)]
+#[non_exhaustive]
+pub struct SourceLine {
+    /// Its number, from 1.
+    pub line: u32,
+    /// Its text, without the line break.
+    pub text: String,
+}
+
+#[derive(Clone)]
+enum Part<M, L> {
+    Member(M),
+    Line(L),
+}
+
+impl Operation for Show {
+    const NAME: &str = "show";
+    const GROUP: Group = Group::Find;
+    const EXAMPLES: &[&str] =
+        &["Order.cancel", "src/orders.py:120", "'src/orders.py#Order' --concise"];
+    type Answer = Details;
+
+    fn run(&self, code: &Code) -> Result<Details> {
+        let at = naming::one(code, &self.symbol)?;
+        code.require_facts(at.file)?;
+        let (file, concise) = (code.file(at.file)?, self.page.concise);
+        let (details, symbols) = (overview(code, file, at, concise)?, file.symbols());
+
+        let owner = Some(at.decl).filter(|&decl| decl != DeclId::MODULE);
+        let members = symbols.listed().filter(|&decl| symbols.parent(decl) == owner);
+        let mut lines: Vec<u32> =
+            details.places.iter().flat_map(|it| it.start_line..=it.end_line).collect();
+        lines.sort_unstable();
+        lines.dedup();
+        lines.retain(|_| !concise);
+        let parts = members.map(Part::Member).chain(lines.into_iter().map(Part::Line)).collect();
+
+        let describe = |part: &Part<DeclId, u32>| {
+            Ok(match *part {
+                Part::Member(decl) => Part::Member(code.describe(file.at(decl), concise)?),
+                Part::Line(line) => {
+                    Part::Line(SourceLine { line, text: file.source()?.line_text(line).to_owned() })
+                }
+            })
+        };
+        Results::new(parts, Vec::new()).page(&self.page, code, describe, |list| {
+            let (total, next, notes) = (list.total, list.next, list.notes);
+            let mut details = Details { total, next, notes, ..details.clone() };
+            for part in list.results {
+                match part {
+                    Part::Member(member) => details.members.push(member),
+                    Part::Line(line) => details.source.push(line),
+                }
+            }
+            details
+        })
+    }
+}
+
+/// The details that are the same on every page.
+fn overview(code: &Code, file: &File, at: DeclRef, concise: bool) -> Result<Details> {
+    let source = file.source()?;
+    let (mut places, mut doc, mut decorators) = (Vec::new(), None, Vec::new());
+    for decl in file.symbols().places(at.decl) {
+        let span = if decl == DeclId::MODULE { source.whole() } else { file.outline[decl].span };
+        places.push(Place {
+            file: file.path().to_owned(),
+            line: file.line_of(decl)?,
+            start_line: source.line(span.start),
+            end_line: source.last_line(span),
+            signature: file.signature(decl)?.filter(|_| !concise),
+        });
+        if !concise {
+            doc = doc.or(file.doc(decl)?);
+            let written = file.decorators(decl)?.into_iter();
+            decorators.extend(written.filter(|it| !decorators.contains(it)).collect::<Vec<_>>());
+        }
+    }
+
+    let mut graph = Graph::new(code);
+    let (mut possible_callers, mut callees) = (0, 0);
+    for hit in graph.doubts(at)?.0 {
+        possible_callers += usize::from(graph.runs(&hit, at)?);
+    }
+    for call in graph.calls_in(at)? {
+        callees += usize::from(Tier::is_bound(code.tier(file, &call.hit.reference)?));
+    }
+    Ok(Details {
+        symbol: code.describe(at, concise)?,
+        visibility: file.visibility(at.decl),
+        doc,
+        decorators,
+        places,
+        callers: graph.callers(at)?.len(),
+        possible_callers,
+        callees,
+        references: graph.uses(at)?.len(),
+        members: Vec::new(),
+        source: Vec::new(),
+        total: 0,
+        next: None,
+        notes: Vec::new(),
+    })
+}
+
+impl Answer for Details {
+    fn render(&self, text: &mut Text) {
+        let Symbol { id, kind, .. } = &self.symbol;
+        text.strong(id).gap().dim(format_args!("{} {kind}", self.visibility)).end();
+        for decorator in &self.decorators {
+            text.plain('@').plain(decorator).end();
+        }
+        for place in &self.places {
+            text.place(&place.file, place.line)
+                .gap()
+                .plain(place.signature.as_deref().unwrap_or_default())
+                .end();
+        }
+        self.render_counts(text);
+
+        // A docstring is part of the source, and need not be read twice.
+        let is_shown =
+            |line: &str| self.source.iter().any(|shown| shown.text.contains(line.trim()));
+        if let Some(doc) = self.doc.as_ref().filter(|doc| !doc.lines().all(is_shown)) {
+            text.paragraph();
+            for line in doc.lines() {
+                text.plain(line).end();
+            }
+        }
+        let last_lines =
+            self.members.iter().map(|it| it.line).chain(self.source.iter().map(|it| it.line));
+        let width = last_lines.max().unwrap_or(0).to_string().len();
+        if !self.members.is_empty() {
+            text.paragraph().plain("Members").end();
+            for member in &self.members {
+                text.dim(format_args!("{:width$}", member.line)).gap();
+                match member.signature.as_ref().filter(|it| it.contains(&member.name)) {
+                    Some(signature) => text.plain(signature),
+                    None => text.dim(member.kind).plain(' ').plain(&member.name),
+                }
+                .end();
+            }
+        }
+        text.paragraph();
+        for SourceLine { line, text: code } in &self.source {
+            text.dim(format_args!("{line:width$}")).gap().plain(clip(code.clone(), 500)).end();
+        }
+        text.notes(&self.notes);
+    }
+}
+
+impl Details {
+    fn render_counts(&self, text: &mut Text) {
+        use Kind::*;
+        let runs =
+            matches!(self.symbol.kind, Function | Method | Constructor | Getter | Setter | Class);
+        if runs || self.callers + self.callees > 0 {
+            text.plain(count(self.callers, "caller"));
+            if self.possible_callers > 0 {
+                text.plain(format_args!(" ({} more possible)", self.possible_callers));
+            }
+            text.plain(", ").plain(count(self.callees, "callee")).plain(", ");
+        }
+        text.plain(count(self.references, "reference")).end();
+    }
+}

@@ -1,0 +1,234 @@
+//! The answer that `refs`, `callers` and `callees` share: sites, and then what is not sure.
+
+use codefathom_languages::Language;
+use codefathom_model::SkipCause;
+use serde::Serialize;
+
+use crate::{
+    Answer, Code, List, Page, Site, Symbol, Text, Tier, code::DeclRef, error::Result,
+    filter::Scope, graph::Hit, list::Results, text::count, vocabulary::skip_words,
+};
+
+/// How many entries an answer shows of each list beside its results.
+const PREVIEW: usize = 10;
+
+/// The sites of one or more symbols, and what the list cannot vouch for.
+#[derive(Debug, Clone, Serialize)]
+#[non_exhaustive]
+pub struct Sites {
+    /// The sites, grouped by subject and then by file.
+    #[serde(flatten)]
+    pub list: List<Site>,
+    /// The symbols that were asked about; the first ten, if the name has more meanings.
+    pub symbols: Vec<Symbol>,
+    /// The first of the possible sites, unless they were asked for and so are among the results.
+    pub possible: Vec<Site>,
+    /// How many possible sites there are.
+    pub possible_total: usize,
+    /// The first of the files whose code could not be read, and may hold more sites.
+    pub skipped: Vec<Unread>,
+    /// How many such files there are.
+    pub skipped_total: usize,
+    #[serde(skip)]
+    view: View,
+}
+
+/// A file whose code is not in the index, although no rule excludes it.
+#[derive(Debug, Clone, Serialize)]
+#[non_exhaustive]
+pub struct Unread {
+    /// Its path from the root.
+    pub file: String,
+    /// Why, as a fixed word.
+    pub cause: String,
+    /// Why, in a phrase.
+    pub reason: String,
+}
+
+/// Which question a list of sites answers.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum View {
+    References,
+    Callers,
+    Callees,
+}
+
+/// What a search for sites found, before it is cut to a page.
+pub(crate) struct Findings<I> {
+    pub view: View,
+    pub symbols: Vec<DeclRef>,
+    pub sure: Vec<I>,
+    pub possible: Vec<I>,
+    pub notes: Vec<String>,
+}
+
+impl<I> Findings<I> {
+    pub fn new(view: View, symbols: Vec<DeclRef>) -> Self {
+        Self { view, symbols, sure: Vec::new(), possible: Vec::new(), notes: Vec::new() }
+    }
+
+    /// What to call the symbols that were asked about, in a note.
+    pub fn subject(&self, code: &Code) -> Result<String> {
+        Ok(match self.symbols[..] {
+            [only] => code.brief(only)?.id,
+            _ => "any of them".to_owned(),
+        })
+    }
+
+    /// Notes the sites that spell a symbol's name and could not be resolved.
+    pub fn note_unresolved(
+        &mut self,
+        code: &Code,
+        scope: &Scope,
+        mut hits: Vec<Hit>,
+    ) -> Result<()> {
+        hits.retain(|hit| scope.admits(code.info(hit.file)));
+        hits.sort_by_key(Hit::position);
+        hits.dedup_by_key(|hit| hit.position());
+        let mut places = Vec::new();
+        for (file, offset) in hits.iter().take(3).map(Hit::position) {
+            places.push(format!("{}:{}", code.path(file), code.file(file)?.source()?.line(offset)));
+        }
+        if !hits.is_empty() {
+            let more = if hits.len() > places.len() { ", …" } else { "" };
+            let (sites, places) = (count(hits.len(), "site"), places.join(", "));
+            self.notes.push(format!(
+                "The name is also written, but not bound, at {sites}: {places}{more}"
+            ));
+        }
+        Ok(())
+    }
+
+    /// Drops the sites that filters rule out, and says so if that leaves none.
+    pub fn narrow(&mut self, admits: impl Fn(&I) -> Result<bool>) -> Result<()> {
+        let before = self.sure.len();
+        for sites in [&mut self.sure, &mut self.possible] {
+            for site in std::mem::take(sites) {
+                sites.extend(admits(&site)?.then_some(site));
+            }
+        }
+        if self.sure.is_empty() && before > 0 {
+            self.notes.push(format!("The filters leave out {}.", count(before, "site")));
+        }
+        Ok(())
+    }
+
+    pub fn answer(
+        mut self,
+        code: &Code,
+        page: &Page,
+        scope: &Scope,
+        with_possible: bool,
+        describe: impl Fn(&I) -> Result<Site>,
+    ) -> Result<Sites> {
+        let possible_total = self.possible.len();
+        if with_possible {
+            self.sure.append(&mut self.possible);
+        }
+        if self.symbols.len() > 1 {
+            let meanings = self.symbols.len();
+            self.notes.insert(0, format!("The name has {meanings} meanings; an id picks one."));
+        }
+        // Under a budget or after the first page, the counts must do.
+        let preview = if page.budget.is_some() || page.cursor.is_some() { 0 } else { PREVIEW };
+        let preview = page.limit.filter(|&limit| limit > 0).map_or(preview, |it| it.min(preview));
+        let possible: Vec<_> =
+            self.possible.iter().take(preview).map(&describe).collect::<Result<_>>()?;
+        if self.possible.len() > possible.len() {
+            let all = count(possible_total, "possible site");
+            self.notes.push(format!("{all} in all: --possible lists them."));
+        }
+        let mut skipped = if self.view == View::Callees {
+            Vec::new()
+        } else {
+            unread(code, scope, &self.symbols)
+        };
+        let skipped_total = skipped.len();
+        skipped.truncate(preview.min(3));
+        if skipped_total > skipped.len() {
+            let all = count(skipped_total, "file");
+            self.notes
+                .push(format!("{all} in all could not be searched: `files --skipped` lists them."));
+        }
+        let symbols =
+            self.symbols.iter().take(preview.max(1)).map(|&at| code.describe(at, page.concise));
+        let symbols = symbols.collect::<Result<Vec<_>>>()?;
+        Results::new(self.sure, self.notes).page(page, code, &describe, |list| Sites {
+            list,
+            symbols: symbols.clone(),
+            possible: possible.clone(),
+            possible_total,
+            skipped: skipped.clone(),
+            skipped_total,
+            view: self.view,
+        })
+    }
+}
+
+/// The files in scope that hide code which could refer to one of `symbols`.
+pub(crate) fn unread(code: &Code, scope: &Scope, symbols: &[DeclRef]) -> Vec<Unread> {
+    let family = |path: &str| Language::of(path).map(|it| it.family);
+    let can_refer = |path: &str| {
+        // Nothing is known of what a folder holds.
+        path.ends_with('/')
+            || family(path).is_some_and(|own| {
+                symbols.is_empty()
+                    || symbols.iter().any(|at| family(code.path(at.file)) == Some(own))
+            })
+    };
+    let declined = code.infos().filter(|(_, info)| scope.admits(info));
+    let declined = declined.filter_map(|(_, info)| Some((&*info.path, info.declined.as_ref()?)));
+    let skipped = code.skipped().iter().filter(|it| scope.admits_path(&it.path));
+    let mut all: Vec<(&str, &SkipCause)> =
+        declined.chain(skipped.map(|it| (&*it.path, &it.cause))).collect();
+    all.retain(|(path, cause)| cause.hides_code() && can_refer(path));
+    all.sort_by_key(|&(path, _)| path);
+    all.dedup_by_key(|&mut (path, _)| path);
+    let unread = |(path, cause): (&str, _)| {
+        let (word, reason) = skip_words(cause);
+        Unread { file: path.to_owned(), cause: word.to_owned(), reason }
+    };
+    all.into_iter().map(unread).collect()
+}
+
+impl Answer for Sites {
+    fn render(&self, text: &mut Text) {
+        let title = match self.view {
+            View::References => "References to",
+            View::Callers => "Callers of",
+            View::Callees => "Calls in",
+        };
+        let mut heading = None;
+        for site in self.list.results.iter().chain(&self.possible) {
+            let is_possible = site.tier == Tier::Possible;
+            // A possible site fits every member of its name alike, so it has no subject of its own.
+            let group = Some((is_possible, site.subject.as_ref().filter(|_| !is_possible)));
+            if heading != group {
+                heading = group;
+                text.paragraph();
+                if is_possible {
+                    text.warn("Possible").plain(" (the name fits, but the receiver is not known)");
+                } else {
+                    text.plain(title)
+                        .plain(' ')
+                        .strong(site.subject.as_deref().unwrap_or_default());
+                    if let Some(depth) = site.depth.filter(|&depth| depth > 1) {
+                        text.dim(format_args!(" (depth {depth})"));
+                    }
+                }
+                text.end();
+            }
+            match self.view {
+                View::Callees => site.render_outward(text),
+                View::References | View::Callers => site.render(text),
+            }
+        }
+        if !self.skipped.is_empty() {
+            text.paragraph().warn("Not searched").end();
+            for unread in &self.skipped {
+                text.gap().plain(&unread.file).gap().dim(&unread.reason).end();
+            }
+        }
+        text.notes(&self.list.notes);
+    }
+}

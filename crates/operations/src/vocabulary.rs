@@ -1,0 +1,263 @@
+//! The closed sets of words that requests and answers use. Each word is the same in text, JSON and
+//! flags, and is spelled once, here.
+
+use std::fmt;
+
+use codefathom_model::{FileRole, GuardKind, ImportKind, RelationKind, SkipCause};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+macro_rules! words {
+    ($($(#[$doc:meta])* $name:ident { $($(#[$about:meta])* $variant:ident = $word:literal,)* })*) => {$(
+        $(#[$doc])*
+        #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        #[derive(Serialize, Deserialize, JsonSchema, clap::ValueEnum)]
+        #[non_exhaustive]
+        pub enum $name {
+            $($(#[$about])* #[serde(rename = $word)] #[value(name = $word)] $variant,)*
+        }
+
+        impl $name {
+            /// The word for it in text and JSON.
+            pub fn as_str(self) -> &'static str {
+                match self {
+                    $(Self::$variant => $word,)*
+                }
+            }
+        }
+
+        impl fmt::Display for $name {
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                f.pad(self.as_str())
+            }
+        }
+    )*};
+}
+
+words! {
+    /// What a symbol is.
+    Kind {
+        /// A whole file.
+        File = "file",
+        /// A named scope of declarations.
+        Namespace = "namespace",
+        /// A class.
+        Class = "class",
+        /// An interface.
+        Interface = "interface",
+        /// An enumeration.
+        Enum = "enum",
+        /// One value of an enumeration.
+        EnumMember = "enum_member",
+        /// Another name for a type.
+        TypeAlias = "type_alias",
+        /// A function, or a variable that is declared with one as its value.
+        Function = "function",
+        /// A function that is a member.
+        Method = "method",
+        /// The method that runs on construction.
+        Constructor = "constructor",
+        /// A method that runs when its name is read.
+        Getter = "getter",
+        /// A method that runs when its name is written.
+        Setter = "setter",
+        /// A value that is a member.
+        Field = "field",
+        /// A name that can be assigned.
+        Variable = "variable",
+        /// A name that cannot, by rule or convention.
+        Constant = "constant",
+        /// A function's parameter.
+        Parameter = "parameter",
+        /// A generic's parameter.
+        TypeParameter = "type_parameter",
+    }
+
+    /// Who may use a symbol.
+    Visibility {
+        /// Exported, or a member that anyone can reach.
+        Public = "public",
+        /// For subclasses.
+        Protected = "protected",
+        /// For its own class, function or file, by rule or by naming convention.
+        Private = "private",
+    }
+
+    /// How well a reference's target is known.
+    Tier {
+        /// Follows from scopes, imports and written types.
+        Exact = "exact",
+        /// Needed an inferred type.
+        Inferred = "inferred",
+        /// The name fits a member of the project, on a receiver that is not known well enough.
+        Possible = "possible",
+        /// Belongs to a library.
+        External = "external",
+        /// Not known.
+        Unresolved = "unresolved",
+    }
+
+    /// What a reference does with the thing that it names.
+    Usage {
+        /// Calls it.
+        Call = "call",
+        /// Constructs it.
+        New = "new",
+        /// Applies it as a decorator.
+        Decorator = "decorator",
+        /// Renders it as a tag.
+        Jsx = "jsx",
+        /// Reads it.
+        Read = "read",
+        /// Assigns it, deletes it or passes it by name.
+        Write = "write",
+        /// Uses it as a type.
+        Type = "type",
+        /// Inherits from it.
+        Extends = "extends",
+        /// Implements it.
+        Implements = "implements",
+        /// Imports it.
+        Import = "import",
+        /// Exports it.
+        Export = "export",
+        /// Supplies it, as a property of an object literal.
+        Fills = "fills",
+    }
+
+    /// How a type or member relates to the one above it.
+    Relation {
+        /// A type inherits from another.
+        Extends = "extends",
+        /// A class or member implements an interface or its member.
+        Implements = "implements",
+        /// A member replaces an inherited one.
+        Overrides = "overrides",
+        /// A property of an object literal supplies a member of the type that is expected of it.
+        Fills = "fills",
+    }
+
+    /// How a found symbol's name fits the one that was asked for.
+    Match {
+        /// It is that name.
+        Exact = "exact",
+        /// It starts with it, case and underscores aside.
+        Prefix = "prefix",
+        /// It holds it, is a typing error away from it, or is abbreviated by it.
+        Fuzzy = "fuzzy",
+    }
+
+    /// Where one type or member lies, seen from another.
+    Side {
+        /// It is a supertype, or is overridden.
+        Above = "above",
+        /// It is a subtype, or overrides.
+        Below = "below",
+    }
+
+    /// What a file is for.
+    Role {
+        /// The product itself.
+        Source = "source",
+        /// Tests and their fixtures.
+        Test = "test",
+        /// Examples and demos.
+        Example = "example",
+        /// Written by a program.
+        Generated = "generated",
+        /// A copy of someone else's code.
+        Vendored = "vendored",
+        /// Prose.
+        Doc = "doc",
+        /// Settings and manifests.
+        Config = "config",
+    }
+}
+
+impl Tier {
+    /// Whether the reference is bound to a declaration of the project.
+    pub fn is_bound(self) -> bool {
+        matches!(self, Self::Exact | Self::Inferred)
+    }
+}
+
+impl Usage {
+    /// The same, with every invocation that is no construction counted as a call.
+    pub(crate) fn broadly(self) -> Self {
+        if matches!(self, Self::Decorator | Self::Jsx) { Self::Call } else { self }
+    }
+}
+
+impl Relation {
+    pub(crate) fn of(kind: RelationKind) -> Self {
+        match kind {
+            RelationKind::Extends => Self::Extends,
+            RelationKind::Implements => Self::Implements,
+            RelationKind::Overrides => Self::Overrides,
+            RelationKind::Fills => Self::Fills,
+        }
+    }
+}
+
+impl Role {
+    pub(crate) fn of(role: FileRole) -> Self {
+        match role {
+            FileRole::Source => Self::Source,
+            FileRole::Test => Self::Test,
+            FileRole::Example => Self::Example,
+            FileRole::Generated => Self::Generated,
+            FileRole::Vendored => Self::Vendored,
+            FileRole::Doc => Self::Doc,
+            FileRole::Config => Self::Config,
+        }
+    }
+}
+
+/// The word for an import's form; none for one that is never shown.
+pub(crate) fn import_word(kind: ImportKind) -> Option<&'static str> {
+    Some(match kind {
+        ImportKind::Static => "static",
+        ImportKind::Glob => "glob",
+        ImportKind::ReExport => "re_export",
+        ImportKind::ReExportAll => "re_export_all",
+        ImportKind::Require => "require",
+        ImportKind::Dynamic => "dynamic",
+        ImportKind::InType => "in_type",
+        ImportKind::Implied => return None,
+    })
+}
+
+pub(crate) fn guard_word(kind: GuardKind) -> &'static str {
+    match kind {
+        GuardKind::If => "if",
+        GuardKind::Else => "else",
+        GuardKind::Case => "case",
+        GuardKind::Loop => "loop",
+        GuardKind::Try => "try",
+        GuardKind::Catch => "catch",
+        GuardKind::Finally => "finally",
+    }
+}
+
+/// A cause's name in JSON, and its meaning.
+pub(crate) fn skip_words(cause: &SkipCause) -> (&'static str, String) {
+    match cause {
+        SkipCause::Rule { pattern, file, line } => {
+            ("rule", format!("the rule `{pattern}` at {file}:{line}"))
+        }
+        SkipCause::BuiltIn(what) => ("built_in", format!("a built-in rule: {what}")),
+        SkipCause::Output(evidence) => ("output", format!("build output: {evidence}")),
+        SkipCause::NestedRepository => ("nested_repository", "a nested worktree or clone".into()),
+        SkipCause::LinkTo(path) => ("link", format!("a link to {path}")),
+        SkipCause::LinkOutside => ("link_outside", "a link to nothing inside the root".into()),
+        SkipCause::Special => ("special", "neither a file nor a folder".into()),
+        SkipCause::Binary => ("binary", "a binary file".into()),
+        SkipCause::Lockfile => ("lockfile", "a lockfile".into()),
+        SkipCause::Minified => ("minified", "minified or bundled code".into()),
+        SkipCause::TooLarge { size, limit } => {
+            ("too_large", format!("{size} bytes, over the max_file_size of {limit}"))
+        }
+        SkipCause::TooDeep => ("too_deep", "nested too deeply to parse".into()),
+        SkipCause::Failed(message) => ("failed", format!("could not be read: {message}")),
+    }
+}
