@@ -2,11 +2,14 @@
 //!
 //! Internal to `codefathom`: nothing here is a stable API.
 
+mod builder;
 mod paths;
-pub mod python;
+mod prelude;
+mod python;
+mod summary;
 #[cfg(test)]
 mod test_project;
-pub mod typescript;
+mod typescript;
 
 use std::sync::Arc;
 
@@ -22,13 +25,24 @@ pub struct Language {
     pub extensions: &'static [&'static str],
     /// The position in [`families`] of the languages that it can import.
     pub family: usize,
+    extract: fn(&str, &str) -> Result<Facts, SkipCause>,
 }
 
 /// Every language.
 pub static LANGUAGES: &[Language] = &[
-    Language { name: "typescript", extensions: &["ts", "tsx", "mts", "cts"], family: 0 },
-    Language { name: "javascript", extensions: &["js", "jsx", "mjs", "cjs"], family: 0 },
-    Language { name: "python", extensions: &["py", "pyi"], family: 1 },
+    Language {
+        name: "typescript",
+        extensions: &["ts", "tsx", "mts", "cts"],
+        family: 0,
+        extract: typescript::extract,
+    },
+    Language {
+        name: "javascript",
+        extensions: &["js", "jsx", "mjs", "cjs"],
+        family: 0,
+        extract: typescript::extract,
+    },
+    Language { name: "python", extensions: &["py", "pyi"], family: 1, extract: python::extract },
 ];
 
 impl Language {
@@ -41,8 +55,8 @@ impl Language {
 
     /// The facts of a file. Of `path`, only the extension matters. The calling thread needs a stack
     /// of [`codefathom_link::STACK_SIZE`].
-    pub fn extract(&self, _path: &str, _text: &str) -> Result<Facts, SkipCause> {
-        Ok(Facts::default())
+    pub fn extract(&self, path: &str, text: &str) -> Result<Facts, SkipCause> {
+        (self.extract)(path, text)
     }
 }
 
@@ -54,6 +68,18 @@ pub struct ModuleSettings {
 }
 
 /// Each family of languages, set up for the project `tree`.
-pub fn families(_tree: &Arc<Tree>, _settings: &ModuleSettings) -> Vec<Family> {
-    Vec::new()
+pub fn families(tree: &Arc<Tree>, settings: &ModuleSettings) -> Vec<Family> {
+    vec![
+        Family { rules: &typescript::ScriptRules, modules: typescript::modules(tree, settings) },
+        Family { rules: &python::PythonRules, modules: python::modules(tree, settings) },
+    ]
 }
+
+/// The key of a fixed name, hashed at compile time.
+macro_rules! key {
+    ($name:literal) => {
+        const { codefathom_model::Key::constant($name) }
+    };
+}
+
+pub(crate) use key;

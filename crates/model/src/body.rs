@@ -91,9 +91,9 @@ pub struct Definition {
 pub struct Shape {
     /// Its type parameters.
     pub type_parameters: List<DeclId>,
-    /// A function's parameters.
+    /// A function's parameters, or the fields that a class's generated constructor takes.
     pub parameters: List<DeclId>,
-    /// What a type extends, or what is spread into an object.
+    /// What a type extends, what is spread into an object, or the modules that one re-exports.
     pub bases: List<NodeId>,
     /// What a class promises to implement.
     pub interfaces: List<NodeId>,
@@ -123,6 +123,8 @@ impl Shape {
 pub enum Flow {
     /// The entry of `function`, which was written at `outer`.
     Start { function: DeclId, outer: Option<FlowId> },
+    /// `decl` gets its initial value.
+    Declare { decl: DeclId, before: FlowId },
     /// The name or member `target` gets `value`.
     Assign { target: NodeId, value: NodeId, before: FlowId },
     /// `test` is known to hold for `subject`, or to fail.

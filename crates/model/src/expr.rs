@@ -76,6 +76,8 @@ pub enum Expr {
     Intersection(List<NodeId>),
     /// The type of a value.
     TypeOf(NodeId),
+    /// The type of the class itself, whose instances have this type.
+    ClassOf(NodeId),
     /// The names of a type's members.
     KeyOf(NodeId),
     /// A type with a member for each name that the type parameter `key` is bounded by.
@@ -111,7 +113,7 @@ pub enum Role {
     Import,
     /// Exports it.
     Export,
-    /// Declares it, and so is no reference: the node only ties the name into the flow graph.
+    /// No reference: the assignment that declares a field, or a look-up that syntax implies.
     Declare,
 }
 

@@ -1,4 +1,10 @@
 //! TypeScript and JavaScript.
 
-pub mod modules;
-pub mod parse;
+mod extract;
+mod modules;
+mod parse;
+mod rules;
+
+pub use extract::extract;
+pub use modules::modules;
+pub use rules::ScriptRules;

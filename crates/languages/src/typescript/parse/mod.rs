@@ -17,7 +17,7 @@ pub fn parse<'a>(
         if source_type.is_javascript() { source_type.with_jsx(true) } else { source_type };
     let options = ParseOptions {
         allow_return_outside_function: true,
-        preserve_parens: false,
+        preserve_parens: true,
         ..ParseOptions::default()
     };
     let parsed = Parser::new(allocator, text, source_type).with_options(options).parse();

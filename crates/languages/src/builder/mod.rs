@@ -1,0 +1,342 @@
+//! Assembles a file's facts while an extractor walks its syntax tree.
+//!
+//! The extractors say what the syntax means. Everything that is the same in every language is
+//! here: interning, lexical scopes, tables of members and the flow graph.
+
+mod flow;
+mod members;
+mod scopes;
+
+use codefathom_model::{
+    Body, Builtin, Decl, DeclId, DeclKind, Definition, Expectation, Expr, Facts, Flags, Guard,
+    GuardKind, Import, ImportId, ImportKind, ImportedName, List, Literal, NameId, Node, NodeId,
+    Outline, Shape, ShapeId, SkipCause, Span,
+};
+pub use flow::{Branches, Path};
+use hashbrown::HashTable;
+pub use members::FieldAssignment;
+pub use scopes::ScopeKind;
+use smallvec::SmallVec;
+
+/// A short list on its way into a pool.
+pub type Items<T> = SmallVec<[T; 8]>;
+
+/// Longer strings are never names or keys, and would only bloat the name table.
+const LONGEST_INTERNED_STRING: usize = 48;
+/// A variable's signature shows its value only if the whole is about a line long.
+const LONGEST_VARIABLE_SIGNATURE: u32 = 100;
+/// Long flat chains nest in the syntax tree. This many levels still fit the workers' stacks.
+const DEEPEST_TREE: u32 = 120_000;
+
+/// The facts of one file, in the making.
+pub struct Builder {
+    pub outline: Outline,
+    pub body: Body,
+    /// The parent of new declarations.
+    pub owner: DeclId,
+    /// The name of everything anonymous.
+    pub nameless: NameId,
+    interned: HashTable<NameId>,
+    scopes: scopes::Scopes,
+    flow: flow::State,
+    members: members::Members,
+    /// What is assigned to each variable or returned by each function.
+    values: Vec<(DeclId, NodeId)>,
+    depth: u32,
+    too_deep: bool,
+}
+
+impl Builder {
+    /// A builder for `text`, inside the module's scope.
+    pub fn new(text: &str) -> Self {
+        // Typical densities of source code, so that the arrays seldom move.
+        let (nodes, decls, names) = (text.len() / 14, text.len() / 70, text.len() / 60);
+        let mut outline = Outline { decls: Vec::with_capacity(decls), ..Outline::default() };
+        let mut interned = HashTable::with_capacity(names.min(4096));
+        let nameless = outline.names.intern(&mut interned, "");
+        let body = Body {
+            nodes: Vec::with_capacity(nodes),
+            definitions: Vec::with_capacity(decls),
+            node_lists: Vec::with_capacity(nodes / 4),
+            flows: Vec::with_capacity(decls),
+            ..Body::default()
+        };
+        let mut builder = Self {
+            outline,
+            body,
+            owner: DeclId::MODULE,
+            nameless,
+            interned,
+            scopes: scopes::Scopes::default(),
+            flow: flow::State::default(),
+            members: members::Members::default(),
+            values: Vec::new(),
+            depth: 0,
+            too_deep: false,
+        };
+        let module = builder.add_anonymous(DeclKind::Module, Span::new(0, text.len() as u32));
+        builder.decl(module).parent = None;
+        builder.decl(module).flags = Flags::empty();
+        builder.enter_function(module);
+        builder
+    }
+
+    /// The finished facts.
+    pub fn finish(mut self) -> Result<Facts, SkipCause> {
+        if self.too_deep {
+            return Err(SkipCause::TooDeep);
+        }
+        self.exit_function();
+        self.finish_members();
+        self.finish_flow();
+        self.values.sort_unstable();
+        for run in self.values.chunk_by(|a, b| a.0 == b.0) {
+            let start = self.body.node_lists.len();
+            self.body.node_lists.extend(run.iter().map(|&(_, value)| value));
+            self.body.definitions[run[0].0.index()].values = List::new(start..start + run.len());
+        }
+        self.body.expectations.sort_by_key(|&(node, _)| node);
+        self.body.expectations.dedup_by_key(|&mut (node, _)| node);
+        self.outline.imported_names.sort_by_key(|name| name.import);
+        Ok(Facts { outline: self.outline, body: self.body })
+    }
+
+    /// Goes one level down the syntax tree, unless that is too deep. Pair with [`Self::ascend`].
+    #[inline]
+    pub fn descend(&mut self) -> bool {
+        self.too_deep |= self.depth >= DEEPEST_TREE;
+        self.depth += u32::from(!self.too_deep);
+        !self.too_deep
+    }
+
+    #[inline]
+    pub fn ascend(&mut self) {
+        self.depth -= 1;
+    }
+
+    #[inline]
+    pub fn intern(&mut self, text: &str) -> NameId {
+        self.outline.names.intern(&mut self.interned, text)
+    }
+
+    /// Adds a declaration under the current owner. It is in no scope or table yet.
+    pub fn add(&mut self, kind: DeclKind, name: Named, span: Span, flags: Flags) -> DeclId {
+        let id = DeclId::new(self.outline.decls.len());
+        self.outline.decls.push(Decl {
+            name: name.id,
+            kind,
+            flags,
+            parent: Some(self.owner),
+            span,
+            name_start: name.start,
+            signature: span,
+            doc: Span::default(),
+            twin: None,
+        });
+        self.body.definitions.push(Definition::default());
+        id
+    }
+
+    pub fn add_anonymous(&mut self, kind: DeclKind, span: Span) -> DeclId {
+        self.add(kind, Named { id: self.nameless, start: span.start }, span, Flags::ANONYMOUS)
+    }
+
+    #[inline]
+    pub fn named(&mut self, text: &str, start: u32) -> Named {
+        Named { id: self.intern(text), start }
+    }
+
+    #[inline]
+    pub fn decl(&mut self, id: DeclId) -> &mut Decl {
+        &mut self.outline.decls[id.index()]
+    }
+
+    #[inline]
+    pub fn definition(&mut self, id: DeclId) -> &mut Definition {
+        &mut self.body.definitions[id.index()]
+    }
+
+    pub fn shape(&mut self, id: DeclId) -> &mut Shape {
+        let Body { definitions, shapes, .. } = &mut self.body;
+        let shape = *definitions[id.index()].shape.get_or_insert_with(|| {
+            shapes.push(Shape::default());
+            ShapeId::new(shapes.len() - 1)
+        });
+        &mut shapes[shape.index()]
+    }
+
+    /// Ends a variable's signature at `header_end` if its value is too long to show.
+    pub fn cut_signature(&mut self, variable: DeclId, header_end: u32) {
+        let signature = &mut self.decl(variable).signature;
+        if signature.end.saturating_sub(signature.start) > LONGEST_VARIABLE_SIGNATURE {
+            signature.end = header_end;
+        }
+    }
+
+    pub fn set_decorators(&mut self, decl: DeclId, decorators: &[NodeId]) {
+        if !decorators.is_empty() {
+            self.shape(decl).decorators = self.list(decorators);
+        }
+    }
+
+    /// Sets a declaration's initial value, which is then expected to be of its type.
+    pub fn initialize(&mut self, decl: DeclId, value: NodeId) {
+        self.definition(decl).initial = Some(value);
+        self.expect(value, Expectation::Initial(decl));
+    }
+
+    /// The node that stands for a function, class or object written in place.
+    pub fn in_place(&mut self, decl: DeclId) -> NodeId {
+        let node = self.node(self.outline[decl].span, Expr::Decl(decl));
+        self.definition(decl).initial = Some(node);
+        node
+    }
+
+    #[inline]
+    pub fn node(&mut self, span: Span, expr: Expr) -> NodeId {
+        self.body.nodes.push(Node { span, expr });
+        NodeId::new(self.body.nodes.len() - 1)
+    }
+
+    #[inline]
+    pub fn expr(&self, node: NodeId) -> Expr {
+        self.body[node].expr
+    }
+
+    pub fn unknown(&mut self, span: Span) -> NodeId {
+        self.node(span, Expr::Unknown)
+    }
+
+    pub fn literal(&mut self, span: Span, literal: Literal) -> NodeId {
+        self.node(span, Expr::Literal(literal))
+    }
+
+    pub fn string(&mut self, span: Span, text: &str) -> NodeId {
+        let short = text.len() <= LONGEST_INTERNED_STRING;
+        let literal = if short { Literal::String(self.intern(text)) } else { Literal::LongString };
+        self.literal(span, literal)
+    }
+
+    /// A value or written type of a built-in kind.
+    pub fn builtin(&mut self, span: Span, builtin: Builtin, items: &[NodeId]) -> NodeId {
+        let list = self.list(items);
+        let node = self.node(span, Expr::Builtin(builtin, list));
+        for &item in items {
+            self.expect(item, Expectation::Item(node));
+        }
+        node
+    }
+
+    pub fn call(&mut self, span: Span, callee: NodeId, arguments: &[NodeId], new: bool) -> NodeId {
+        let list = self.list(arguments);
+        let call = self.node(span, Expr::Call { callee, arguments: list, new });
+        for (position, &argument) in (0..).zip(arguments) {
+            self.expect(argument, Expectation::Argument { call, position });
+        }
+        call
+    }
+
+    /// `generic` with type arguments, if there are any.
+    pub fn apply(&mut self, span: Span, generic: NodeId, arguments: &[NodeId]) -> NodeId {
+        if arguments.is_empty() {
+            return generic;
+        }
+        let arguments = self.list(arguments);
+        self.node(span, Expr::Apply { generic, arguments })
+    }
+
+    /// Notes what is expected of `node`, if it is a value whose type may depend on that.
+    #[inline]
+    pub fn expect(&mut self, mut node: NodeId, expectation: Expectation) {
+        loop {
+            match self.expr(node) {
+                Expr::Decl(_) => break,
+                Expr::Builtin(Builtin::List, items) if !items.is_empty() => break,
+                Expr::Named { value, .. } => node = value,
+                Expr::Either(left, right) => {
+                    self.expect(right, expectation);
+                    node = left;
+                }
+                _ => return,
+            }
+        }
+        self.body.expectations.push((node, expectation));
+    }
+
+    pub fn list(&mut self, items: &[NodeId]) -> List<NodeId> {
+        let start = self.body.node_lists.len();
+        self.body.node_lists.extend_from_slice(items);
+        List::new(start..start + items.len())
+    }
+
+    pub fn decl_list(&mut self, items: &[DeclId]) -> List<DeclId> {
+        let start = self.body.decl_lists.len();
+        self.body.decl_lists.extend_from_slice(items);
+        List::new(start..start + items.len())
+    }
+
+    pub fn import(&mut self, specifier: &str, span: Span, kind: ImportKind) -> ImportId {
+        let (specifier, type_only) = (self.intern(specifier), kind == ImportKind::InType);
+        self.outline.imports.push(Import { specifier, span, kind, type_only });
+        ImportId::new(self.outline.imports.len() - 1)
+    }
+
+    pub fn mark_type_only(&mut self, import: ImportId, type_only: bool) {
+        self.outline.imports[import.index()].type_only = type_only;
+    }
+
+    /// The node of the module that `import` loads.
+    pub fn module(&mut self, import: ImportId) -> NodeId {
+        self.node(self.outline[import].span, Expr::Module(import))
+    }
+
+    /// Adds a name that only stands for `value`. It is in no scope or table yet.
+    pub fn alias(&mut self, name: Named, span: Span, value: NodeId) -> DeclId {
+        let alias = self.add(DeclKind::Alias, name, span, Flags::empty());
+        self.definition(alias).initial = Some(value);
+        alias
+    }
+
+    /// Lists `local` among the names that an import binds, if `value` is a module or its member.
+    pub fn note_imported(&mut self, local: NameId, value: NodeId, type_only: bool) {
+        let (module, original) = match self.expr(value) {
+            Expr::Member { object, name, .. } => (object, Some(name)),
+            _ => (value, None),
+        };
+        if let Expr::Module(import) = self.expr(module) {
+            let type_only = type_only || self.outline[import].type_only;
+            self.outline.imported_names.push(ImportedName { import, original, local, type_only });
+        }
+    }
+
+    /// Records a guarded region, and counts the decision unless it is another's second half.
+    pub fn guard(&mut self, kind: GuardKind, condition: Span, region: Span) {
+        if !matches!(kind, GuardKind::Else | GuardKind::Try | GuardKind::Finally) {
+            self.count_branch();
+        }
+        self.body.guards.push(Guard { kind, condition, region });
+    }
+
+    /// Records the right side of `left and right`, or else of `left or right`.
+    pub fn short_circuit_guard(&mut self, is_and: bool, condition: Span, region: Span) {
+        self.count_branch();
+        let kind = if is_and { GuardKind::If } else { GuardKind::Else };
+        self.body.guards.push(Guard { kind, condition, region });
+    }
+}
+
+/// A declaration's name and where it is written.
+#[derive(Clone, Copy)]
+pub struct Named {
+    pub id: NameId,
+    pub start: u32,
+}
+
+/// The entry for `name` in a table that grows with the file's names.
+#[inline]
+fn entry<T: Default + Clone>(table: &mut Vec<T>, name: NameId) -> &mut T {
+    if table.len() <= name.index() {
+        table.resize(2 * name.index() + 64, T::default());
+    }
+    &mut table[name.index()]
+}

@@ -1,0 +1,184 @@
+//! The binder's state, and the one door through which it reads facts.
+
+use std::sync::Arc;
+
+use codefathom_model::{Body, Cause, Decl, Expr, FileId, Key, Links, Outline, Symbol};
+use rustc_hash::FxHashMap;
+
+use crate::{
+    Module, Program, Protocol, Rules, Semantics,
+    infer::{FlowScratch, Meaning},
+    memo::{Answer, Memo, Query, Start},
+    types::{At, Place, Ty, Type, Types},
+};
+
+/// Past this many answers a binder starts afresh, which bounds its memory and changes no result.
+const MOST_ANSWERS: usize = 2_000_000;
+
+/// Links files one after another. Keep one for each thread: what it learns speeds up the next file.
+pub struct Binder<'a> {
+    pub(crate) program: &'a Program<'a>,
+    pub(crate) types: Types,
+    pub(crate) memo: Memo,
+    pub(crate) flow_scratch: FlowScratch,
+    files: Vec<Opened<'a>>,
+    places: Vec<Module>,
+    place_ids: FxHashMap<Module, Place>,
+}
+
+/// What has been fetched of a file, to save asking the program again.
+#[derive(Clone, Copy, Default)]
+struct Opened<'a> {
+    outline: Option<&'a Outline>,
+    body: Option<&'a Body>,
+    family: Option<usize>,
+}
+
+impl<'a> Binder<'a> {
+    /// A binder that knows nothing yet.
+    pub fn new(program: &'a Program<'a>) -> Self {
+        Self {
+            program,
+            types: Types::default(),
+            memo: Memo::new(program.file_count()),
+            flow_scratch: FlowScratch::default(),
+            files: vec![Opened::default(); program.file_count()],
+            places: Vec::new(),
+            place_ids: FxHashMap::default(),
+        }
+    }
+
+    /// The links of a file that has a family. They do not depend on what was linked before.
+    pub fn link(&mut self, file: FileId) -> Links {
+        if self.memo.len() > MOST_ANSWERS {
+            *self = Self::new(self.program);
+        }
+        let mut links = self.link_sites(file);
+        links.relations = self.relations(file);
+        links.reads = self.memo.finish_round();
+        links.reads.retain(|&read| read != file && !self.program.is_prelude(read));
+        links
+    }
+
+    #[inline]
+    pub(crate) fn outline(&mut self, file: FileId) -> &'a Outline {
+        self.memo.read(file);
+        self.files[file.index()].outline.get_or_insert_with(|| self.program.outline(file))
+    }
+
+    #[inline]
+    pub(crate) fn body(&mut self, file: FileId) -> &'a Body {
+        self.memo.read(file);
+        self.files[file.index()].body.get_or_insert_with(|| self.program.body(file))
+    }
+
+    #[inline]
+    pub(crate) fn decl(&mut self, symbol: Symbol) -> &'a Decl {
+        &self.outline(symbol.file)[symbol.decl]
+    }
+
+    #[inline]
+    pub(crate) fn expr(&mut self, at: At) -> Expr {
+        self.body(at.file)[at.node].expr
+    }
+
+    #[inline]
+    pub(crate) fn kind(&self, ty: Ty) -> Type {
+        self.types[ty]
+    }
+
+    pub(crate) fn parent(&mut self, symbol: Symbol) -> Option<Symbol> {
+        self.decl(symbol).parent.map(|parent| symbol.sibling(parent))
+    }
+
+    pub(crate) fn key_of(&mut self, symbol: Symbol) -> Key {
+        let outline = self.outline(symbol.file);
+        outline.names.key(outline[symbol.decl].name)
+    }
+
+    /// The position of the family of a file that has facts.
+    #[inline]
+    pub(crate) fn family(&mut self, file: FileId) -> usize {
+        let family = &mut self.files[file.index()].family;
+        *family.get_or_insert_with(|| self.program.family_of(file).unwrap_or_default())
+    }
+
+    #[inline]
+    pub(crate) fn rules(&mut self, file: FileId) -> &'static dyn Rules {
+        self.program.family(self.family(file)).rules
+    }
+
+    #[inline]
+    pub(crate) fn semantics(&mut self, file: FileId) -> Semantics {
+        self.rules(file).semantics()
+    }
+
+    #[inline]
+    pub(crate) fn protocol(&mut self, file: FileId, protocol: Protocol) -> Option<Key> {
+        self.rules(file).protocol(protocol)
+    }
+
+    /// Interns a library or a folder.
+    pub(crate) fn place(&mut self, module: &Module) -> Place {
+        if let Some(&place) = self.place_ids.get(module) {
+            return place;
+        }
+        let place = Place(self.places.len() as u32);
+        self.places.push(module.clone());
+        self.place_ids.insert(module.clone(), place);
+        place
+    }
+
+    pub(crate) fn module_at(&self, place: Place) -> &Module {
+        &self.places[place.0 as usize]
+    }
+
+    /// The library that `file` stands in for, if it is a prelude's.
+    pub(crate) fn library_of(&mut self, file: FileId) -> Option<Place> {
+        let name = self.program.prelude_name(file)?;
+        let is_it = |module: &Module| matches!(module, Module::Standard(it) if **it == *name);
+        // Nearly always among the first, and a scan saves allocating the name.
+        let early = self.places.iter().take(8).position(is_it).map(|index| Place(index as u32));
+        Some(early.unwrap_or_else(|| self.place(&Module::Standard(Arc::from(name)))))
+    }
+
+    /// The type that `work` gives for `query`, worked out once. A cycle contributes nothing.
+    #[inline]
+    pub(crate) fn ask_type(&mut self, query: Query, work: impl FnOnce(&mut Self) -> Ty) -> Ty {
+        match self.memo.begin(query) {
+            Start::Known(Answer::Type(ty)) => ty,
+            Start::Known(Answer::Meaning(_)) | Start::Cut => Ty::NOTHING,
+            Start::Fresh => {
+                let ty = work(self);
+                self.memo.finish(Answer::Type(ty));
+                ty
+            }
+        }
+    }
+
+    /// The meaning that `work` gives for `query`, worked out once.
+    #[inline]
+    pub(crate) fn ask_meaning(
+        &mut self,
+        query: Query,
+        work: impl FnOnce(&mut Self) -> Meaning,
+    ) -> Meaning {
+        match self.memo.begin(query) {
+            Start::Known(Answer::Meaning(meaning)) => meaning,
+            Start::Known(Answer::Type(_)) | Start::Cut => Meaning::Unbound(Cause::NotExported),
+            Start::Fresh => {
+                let meaning = work(self);
+                self.memo.finish(Answer::Meaning(meaning));
+                meaning
+            }
+        }
+    }
+
+    /// Runs `work` for a choice that does not make the answer any less exact.
+    pub(crate) fn aside<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+        let inferred = self.memo.replace_inferred(false);
+        let result = work(self);
+        self.memo.replace_inferred(inferred);
+        result
+    }
+}

@@ -1,0 +1,124 @@
+//! What the place of a lambda, object or list expects of it, which types a lambda's parameters.
+
+use codefathom_model::{DeclKind, Expectation, Expr, Flags, Space, Symbol};
+
+use super::{Wanted, calls::Signature};
+use crate::{
+    Binder,
+    memo::Query,
+    types::{At, Ty},
+};
+
+impl Binder<'_> {
+    pub(crate) fn expected(&mut self, at: At) -> Ty {
+        let ty = self.ask_type(Query::Expected(at), |this| {
+            match (this.body(at.file).expectation(at.node), this.expr(at)) {
+                (Some(expectation), _) => this.meet(at, expectation),
+                (None, Expr::Decl(decl)) => this.expected_of_member(Symbol { file: at.file, decl }),
+                _ => Ty::UNKNOWN,
+            }
+        });
+        self.force(ty)
+    }
+
+    fn meet(&mut self, at: At, expectation: Expectation) -> Ty {
+        let symbol = |decl| Symbol { file: at.file, decl };
+        match expectation {
+            Expectation::Argument { call, position } => {
+                self.expected_argument(at.to(call), position as usize).unwrap_or(Ty::UNKNOWN)
+            }
+            Expectation::Written(node) => self.written(at.to(node)),
+            Expectation::Initial(decl) => self
+                .annotation(symbol(decl))
+                .unwrap_or_else(|| self.expected_of_member(symbol(decl))),
+            Expectation::Returned(function) => self.expected_result(symbol(function)),
+            Expectation::Assigned(target) => match self.expr(at.to(target)) {
+                Expr::Name { .. } | Expr::Member { .. } if self.is_annotated(at.to(target)) => {
+                    self.unnarrowed(at.to(target))
+                }
+                Expr::Index { .. } => self.value(at.to(target)),
+                _ => Ty::UNKNOWN,
+            },
+            Expectation::Item(list) => {
+                let (list, file) = (at.to(list), at.file);
+                let Expr::Builtin(_, items) = self.expr(list) else { return Ty::UNKNOWN };
+                let position =
+                    self.body(file)[items].binary_search(&at.node).unwrap_or_else(|it| it);
+                let expected = self.expected(list);
+                self.element(file, expected, position)
+            }
+        }
+    }
+
+    fn expected_argument(&mut self, at: At, position: usize) -> Option<Ty> {
+        let (call, callee) = self.call_at(at)?;
+        let callee = self.value(callee);
+        let signature = self.choose(callee, &call)?;
+        let parameter = self.parameter_for(signature, &call, position)?;
+        let pattern = self.argument_pattern(parameter);
+        if !self.types.is_open(pattern) {
+            return Some(pattern);
+        }
+        let env = self.infer_arguments(signature, &call, Some(position));
+        Some(self.substitute(pattern, &env))
+    }
+
+    /// What is expected of a property of an object literal.
+    fn expected_of_member(&mut self, member: Symbol) -> Ty {
+        let (outline, body) = (self.outline(member.file), self.body(member.file));
+        let object = outline[member.decl].parent.filter(|&it| outline[it].kind == DeclKind::Object);
+        let Some(node) = object
+            .and_then(|it| body[it].initial)
+            .filter(|_| !outline[member.decl].flags.contains(Flags::ANONYMOUS))
+        else {
+            return Ty::UNKNOWN;
+        };
+        let object = self.expected(At::within(member, node));
+        if !object.is_known() {
+            return Ty::UNKNOWN;
+        }
+        let (key, name) = (self.key_of(member), outline.name_of(member.decl));
+        self.type_of_member(object, Wanted { key, name, space: Space::Value, from: member.file })
+    }
+
+    fn expected_result(&mut self, function: Symbol) -> Ty {
+        let result = match self.body(function.file)[function.decl].written {
+            Some(node) => self.written(At::within(function, node)),
+            None => self
+                .expected_signature(function)
+                .map_or(Ty::UNKNOWN, |it| self.result_without_arguments(it)),
+        };
+        match self.decl(function).flags {
+            flags if flags.contains(Flags::GENERATOR) => self.iterated(function.file, result),
+            flags if flags.contains(Flags::ASYNC) => self.awaited(function.file, result),
+            _ => result,
+        }
+    }
+
+    /// The signature that `function`, written in place, is expected to have.
+    pub(super) fn expected_signature(&mut self, function: Symbol) -> Option<Signature> {
+        let node = self.body(function.file)[function.decl].initial?;
+        let expected = self.expected(At::within(function, node));
+        self.signatures(function.file, expected, false)
+            .into_iter()
+            .find(|it| it.function != function)
+    }
+
+    pub(super) fn expected_parameter(&mut self, function: Symbol, position: usize) -> Option<Ty> {
+        let signature = self.expected_signature(function)?;
+        let (outline, parameters) =
+            (self.outline(signature.function.file), self.parameters_of(signature));
+        let rest = parameters
+            .iter()
+            .take(position + 1)
+            .find(|&&it| outline[it].flags.contains(Flags::REST));
+        let parameter = signature.function.sibling(*rest.or(parameters.get(position))?);
+        let ty = self.parameter_type(signature, parameter);
+        let body = self.body(function.file);
+        let own = body[body.shape(function.decl).parameters][position];
+        match self.decl(function.sibling(own)).flags.contains(Flags::REST) {
+            true => Some(self.builtin(function.file, codefathom_model::Builtin::List, &[ty])),
+            false => Some(self.force(ty)).filter(|it| it.is_known()),
+        }
+    }
+}

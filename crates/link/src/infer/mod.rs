@@ -1,0 +1,37 @@
+//! Name resolution and type inference, as questions that the binder asks itself.
+//!
+//! | module | question |
+//! | --- | --- |
+//! | `names` | What does this name mean, through imports and re-exports? |
+//! | `members` | Which declaration is this member of this type? |
+//! | `ancestry` | What does this type inherit from, and in which order? |
+//! | `written` | What type does this annotation mean? |
+//! | `computed` | What does this conditional, mapped or indexed type come to? |
+//! | `declared` | What type has this variable, parameter or function? |
+//! | `values` | What type has this expression? |
+//! | `protocols` | What does looping over, awaiting or indexing this type give? |
+//! | `flow`, `narrowing` | What do the assignments and tests on the way here say? |
+//! | `calls` | Which signature does this call use, and what does it give? |
+//! | `generics`, `unify` | What stands for each type parameter? |
+//! | `expected` | What does the place of this lambda or object want of it? |
+//! | `fits` | Could a value of this type be passed for that one? |
+
+mod ancestry;
+mod calls;
+mod computed;
+mod declared;
+mod expected;
+mod fits;
+mod flow;
+mod generics;
+mod members;
+mod names;
+mod narrowing;
+mod protocols;
+mod unify;
+mod values;
+mod written;
+
+pub use flow::FlowScratch;
+pub use members::Wanted;
+pub use names::Meaning;

@@ -1,0 +1,397 @@
+//! What a name means: through scopes, imports, re-exports, globs and global declarations.
+
+use codefathom_model::{Cause, DeclId, DeclKind, Expr, FileId, ImportId, Key, Role, Space, Symbol};
+use smallvec::SmallVec;
+
+use super::Wanted;
+use crate::{
+    Binder, Module, Protocol,
+    memo::Query,
+    types::{At, Place, Ty, Type},
+};
+
+/// More declarations of one name than this are not told apart.
+pub const MOST_TWINS: usize = 64;
+
+/// What a name stands for, with aliases followed.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Meaning {
+    Decl(Symbol),
+    Folder(Place),
+    External(Place),
+    Unbound(Cause),
+}
+
+impl Meaning {
+    pub fn is_bound(self) -> bool {
+        !matches!(self, Self::Unbound(_))
+    }
+}
+
+fn module_symbol(file: FileId) -> Symbol {
+    Symbol { file, decl: DeclId::MODULE }
+}
+
+impl Binder<'_> {
+    /// What the name, member, module or declaration at `at` stands for.
+    pub(crate) fn meaning(&mut self, at: At) -> Meaning {
+        match self.expr(at) {
+            Expr::Name { binding: Some(decl), space, .. } => {
+                self.settle(Symbol { file: at.file, decl }, space)
+            }
+            Expr::Name { name, space, .. } => {
+                let names = &self.outline(at.file).names;
+                self.free_name(Wanted {
+                    key: names.key(name),
+                    name: &names[name],
+                    space,
+                    from: at.file,
+                })
+            }
+            Expr::Member { .. } => {
+                let found = self.members_at(at);
+                let first = found.iter().find(|it| it.meaning.is_bound()).or(found.first());
+                first.map_or(Meaning::Unbound(Cause::UnknownReceiver), |it| it.meaning)
+            }
+            Expr::Module(import) => self.imported(at.file, import),
+            Expr::Decl(decl) => Meaning::Decl(Symbol { file: at.file, decl }),
+            _ => Meaning::Unbound(Cause::UnknownReceiver),
+        }
+    }
+
+    /// What the declarations of one name, starting at `first`, stand for in `space`.
+    #[inline]
+    pub(crate) fn settle(&mut self, first: Symbol, space: Space) -> Meaning {
+        let decl = self.decl(first);
+        if decl.twin.is_none() && decl.kind != DeclKind::Alias && decl.kind.is_in(space) {
+            return Meaning::Decl(first);
+        }
+        self.settle_twins(first, space)
+    }
+
+    /// A function, class or import is preferred to a variable, which is mostly its fallback.
+    fn settle_twins(&mut self, first: Symbol, space: Space) -> Meaning {
+        let outline = self.outline(first.file);
+        let (mut best, mut best_rank) = (Meaning::Unbound(Cause::NotExported), 0);
+        for twin in outline.twins(first.decl).take(MOST_TWINS) {
+            let (kind, twin) = (outline[twin].kind, first.sibling(twin));
+            let meaning = match kind {
+                DeclKind::Alias => self.aliased_in(twin, space),
+                _ if kind.is_in(space) => Meaning::Decl(twin),
+                _ => continue,
+            };
+            let rank = match meaning {
+                Meaning::Decl(_) if kind.is_variable() || kind == DeclKind::Namespace => 2,
+                Meaning::Decl(_) | Meaning::Folder(_) => return meaning,
+                Meaning::External(_) => 3,
+                Meaning::Unbound(_) => 1,
+            };
+            if rank > best_rank {
+                (best, best_rank) = (meaning, rank);
+            }
+        }
+        best
+    }
+
+    fn aliased_in(&mut self, alias: Symbol, space: Space) -> Meaning {
+        let meaning = self.ask_meaning(Query::Alias(alias), |this| {
+            match this.body(alias.file)[alias.decl].initial {
+                Some(node) => this.meaning(At::within(alias, node)),
+                None => Meaning::Unbound(Cause::NotExported),
+            }
+        });
+        match meaning {
+            Meaning::Decl(symbol) if symbol.decl != DeclId::MODULE => {
+                self.namesake_in(symbol, space)
+            }
+            other => other,
+        }
+    }
+
+    /// An import takes both a type and a value of one name; this picks the one in `space`.
+    fn namesake_in(&mut self, symbol: Symbol, space: Space) -> Meaning {
+        let outline = self.outline(symbol.file);
+        let decl = &outline[symbol.decl];
+        if decl.kind.is_in(space) {
+            return Meaning::Decl(symbol);
+        }
+        let key = outline.names.key(decl.name);
+        let first = decl.parent.and_then(|parent| outline.member(parent, key, false));
+        let twins = outline.twins(first.unwrap_or(symbol.decl).min(symbol.decl)).take(MOST_TWINS);
+        let other = twins
+            .filter(|&twin| outline[twin].kind != DeclKind::Alias)
+            .find(|&twin| outline[twin].kind.is_in(space));
+        // JavaScript uses a function or a variable where a type is wanted.
+        Meaning::Decl(symbol.sibling(other.unwrap_or(symbol.decl)))
+    }
+
+    /// The module that an import of `file` loads.
+    pub(crate) fn imported(&mut self, file: FileId, import: ImportId) -> Meaning {
+        self.memo.read(file);
+        let module = &self.program.imports(file)[import.index()];
+        self.module_meaning(file, module)
+    }
+
+    fn module_meaning(&mut self, from: FileId, module: &Module) -> Meaning {
+        match module {
+            Module::File(file) => {
+                // Whether it has facts at all is something read from it.
+                self.memo.read(*file);
+                match self.program.family_of(*file) {
+                    Some(_) => Meaning::Decl(module_symbol(*file)),
+                    None => Meaning::Unbound(Cause::MissingModule),
+                }
+            }
+            Module::Folder(_) => Meaning::Folder(self.place(module)),
+            Module::Missing => Meaning::Unbound(Cause::MissingModule),
+            Module::Library(name) | Module::Standard(name) => {
+                match self.rules(from).prelude_for(name) {
+                    Some(position) => {
+                        let family = self.family(from);
+                        Meaning::Decl(module_symbol(self.program.prelude_file(family, position)))
+                    }
+                    None => Meaning::External(self.place(module)),
+                }
+            }
+        }
+    }
+
+    /// What a module stands for if it is one value as a whole; any other meaning as it is.
+    #[inline]
+    pub(crate) fn whole(&mut self, meaning: Meaning) -> Meaning {
+        match meaning {
+            Meaning::Decl(module) if module.decl == DeclId::MODULE => {
+                self.whole_of(module.file).unwrap_or(meaning)
+            }
+            _ => meaning,
+        }
+    }
+
+    fn whole_of(&mut self, file: FileId) -> Option<Meaning> {
+        let decl = self.outline(file).member(DeclId::MODULE, Key::WHOLE_MODULE, false)?;
+        Some(self.ask_meaning(Query::ReExport(file, Key::WHOLE_MODULE), |this| {
+            let meaning = this.settle(Symbol { file, decl }, Space::Any);
+            this.whole(meaning)
+        }))
+    }
+
+    /// The value that a module is as a whole; any other type as it is.
+    #[inline]
+    pub(crate) fn whole_value(&mut self, ty: Ty) -> Ty {
+        match self.kind(ty) {
+            Type::Module(module) if module.decl == DeclId::MODULE => {
+                match self.whole_of(module.file) {
+                    Some(Meaning::Decl(symbol)) if symbol.decl != DeclId::MODULE => {
+                        let value = self.namesake_in(symbol, Space::Value);
+                        self.type_of(value)
+                    }
+                    Some(other) => self.type_of(other),
+                    None => ty,
+                }
+            }
+            _ => ty,
+        }
+    }
+
+    /// What a module exports under a name, itself or through the modules that it re-exports.
+    pub(crate) fn export(&mut self, file: FileId, wanted: Wanted<'_>) -> Option<Meaning> {
+        match self.outline(file).member(DeclId::MODULE, wanted.key, false) {
+            Some(decl) => Some(self.settle(Symbol { file, decl }, wanted.space)),
+            None => self.through_globs(file, wanted),
+        }
+    }
+
+    fn through_globs(&mut self, file: FileId, wanted: Wanted<'_>) -> Option<Meaning> {
+        let body = self.body(file);
+        let globs = &body[body.shape(DeclId::MODULE).bases];
+        if globs.is_empty() {
+            return None;
+        }
+        let any = Wanted { space: Space::Any, from: file, ..wanted };
+        let meaning = self.ask_meaning(Query::ReExport(file, wanted.key), |this| {
+            for &node in globs {
+                let source = this.value(At { file, node });
+                let found = match this.kind(source) {
+                    Type::Module(module) if !this.glob_takes(module.file, any) => None,
+                    Type::Module(module) => this.export(module.file, any),
+                    Type::External(_) => None,
+                    _ => this.lookup(source, any).first().map(|found| found.meaning),
+                };
+                if let Some(meaning) = found.filter(|it| it.is_bound()) {
+                    return meaning;
+                }
+            }
+            Meaning::Unbound(Cause::NotExported)
+        });
+        match meaning {
+            Meaning::Decl(symbol) if symbol.decl != DeclId::MODULE => {
+                Some(self.namesake_in(symbol, wanted.space))
+            }
+            other => Some(other).filter(|it| it.is_bound()),
+        }
+    }
+
+    fn glob_takes(&mut self, file: FileId, wanted: Wanted<'_>) -> bool {
+        let outline = self.outline(file);
+        match &outline.public_names {
+            Some(names) => names.iter().any(|&name| outline.names.key(name) == wanted.key),
+            None => self.rules(file).glob_takes(wanted.name),
+        }
+    }
+
+    /// The first library that `file` globs, which may supply any name that nothing else does.
+    fn globbed_library(&mut self, file: FileId) -> Option<Meaning> {
+        let body = self.body(file);
+        body[body.shape(DeclId::MODULE).bases].iter().find_map(|&node| {
+            match self.meaning(At { file, node }) {
+                Meaning::Decl(module) => self.library_of(module.file).map(Meaning::External),
+                other => Some(other).filter(|it| matches!(it, Meaning::External(_))),
+            }
+        })
+    }
+
+    /// A member of the module `file` that is an export or a submodule.
+    pub(crate) fn module_member(
+        &mut self,
+        file: FileId,
+        wanted: Wanted<'_>,
+        role: Role,
+    ) -> Option<Meaning> {
+        // A package that imports from itself means its submodule, and not that very import.
+        let is_own_import = role == Role::Import && wanted.from == file;
+        let submodule = |this: &mut Self| this.submodule(file, &Module::File(file), wanted.name);
+        if let Some(submodule) = is_own_import.then(|| submodule(self)).flatten() {
+            return Some(submodule);
+        }
+        let export = self.export(file, wanted);
+        export.filter(|it| it.is_bound()).or_else(|| submodule(self)).or(export)
+    }
+
+    /// What to say of a member that the module `file` does not have.
+    pub(crate) fn missing_export(&mut self, file: FileId, wanted: Wanted<'_>) -> Meaning {
+        if self.protocol(file, Protocol::DefaultExport) == Some(wanted.key) {
+            return Meaning::Decl(module_symbol(file));
+        }
+        let library = self.library_of(file).map(Meaning::External);
+        library
+            .or_else(|| self.globbed_library(file))
+            .unwrap_or(Meaning::Unbound(Cause::NotExported))
+    }
+
+    pub(crate) fn submodule(
+        &mut self,
+        from: FileId,
+        package: &Module,
+        name: &str,
+    ) -> Option<Meaning> {
+        if matches!(package, Module::File(file) if self.program.is_prelude(*file)) {
+            return None;
+        }
+        let module = self.program.family(self.family(from)).modules.submodule(package, name)?;
+        Some(self.module_meaning(from, &module))
+    }
+
+    /// The submodule that importing `name` from `package` loads, unless that means something else.
+    pub(crate) fn imported_submodule(
+        &mut self,
+        from: FileId,
+        package: &Module,
+        name: &str,
+    ) -> Option<FileId> {
+        let Some(Meaning::Decl(submodule)) = self.submodule(from, package, name) else {
+            return None;
+        };
+        let wanted = Wanted { key: Key::of(name), name, space: Space::Any, from };
+        let meaning = match *package {
+            Module::File(file) if self.program.family_of(file).is_some() => {
+                self.module_member(file, wanted, Role::Import)
+            }
+            _ => None,
+        };
+        let is_it = meaning.is_none_or(|it| it == Meaning::Decl(submodule));
+        (is_it && !self.program.is_prelude(submodule.file)).then_some(submodule.file)
+    }
+
+    /// A name that no scope of its file declares.
+    fn free_name(&mut self, wanted: Wanted<'_>) -> Meaning {
+        let (file, family) = (wanted.from, self.family(wanted.from));
+        let has_globs = self.semantics(file).globs_enter_scope;
+        if let Some(meaning) = has_globs.then(|| self.through_globs(file, wanted)).flatten() {
+            return meaning;
+        }
+        let prelude = self.program.prelude_file(family, 0);
+        // What a prelude imports is for its own use.
+        if let Some(meaning @ Meaning::Decl(symbol)) = self.export(prelude, wanted)
+            && symbol.file == prelude
+        {
+            return meaning;
+        }
+        let (rules, standard) = (self.rules(file), self.library_of(prelude).map(Meaning::External));
+        standard
+            .filter(|_| rules.is_global(wanted.key))
+            .or_else(|| self.global(wanted))
+            .or_else(|| has_globs.then(|| self.globbed_library(file)).flatten())
+            .or_else(|| standard.filter(|_| rules.looks_global(wanted.name)))
+            .unwrap_or(Meaning::Unbound(Cause::Undeclared))
+    }
+
+    fn global(&mut self, wanted: Wanted<'_>) -> Option<Meaning> {
+        let all = self.program.ambient(self.family(wanted.from), wanted.key);
+        let mut symbols = SmallVec::<[Symbol; 2]>::new();
+        for ambient in all.iter().filter(|it| it.module.is_none()).take(MOST_TWINS) {
+            if let Meaning::Decl(symbol) = self.settle(ambient.symbol, wanted.space) {
+                symbols.push(symbol);
+            }
+        }
+        let &first = symbols.first()?;
+        let merges =
+            |it: &Symbol| matches!(self.decl(*it).kind, DeclKind::Interface | DeclKind::Namespace);
+        if symbols.len() > 1 && !symbols.iter().all(merges) {
+            return Some(Meaning::Unbound(Cause::Ambiguous));
+        }
+        // Nothing says that the two files are ever loaded together.
+        self.memo.infer();
+        Some(Meaning::Decl(first))
+    }
+
+    /// All declarations that make up the interface, class or namespace `symbol`, in any file.
+    pub(crate) fn parts(&mut self, symbol: Symbol) -> SmallVec<[Symbol; 2]> {
+        let (key, family) = (self.key_of(symbol), self.family(symbol.file));
+        let mut firsts = SmallVec::<[Symbol; 2]>::from_slice(&[symbol]);
+        let ambient = self.program.ambient(family, key);
+        if !ambient.is_empty() && self.decl(symbol).kind != DeclKind::Object {
+            let is_global = self.program.is_prelude(symbol.file);
+            let own = ambient.iter().find(|it| it.symbol == symbol);
+            let home = own.map_or(Some(symbol).filter(|_| !is_global), |it| {
+                self.augmented(it.symbol, it.module)
+            });
+            firsts.extend(home.filter(|&home| home != symbol));
+            for other in ambient.iter().filter(|it| it.symbol != symbol) {
+                let merges = matches!(
+                    self.decl(other.symbol).kind,
+                    DeclKind::Interface | DeclKind::Namespace
+                );
+                if merges && self.augmented(other.symbol, other.module) == home {
+                    firsts.push(other.symbol);
+                }
+            }
+        }
+        let mut parts = SmallVec::new();
+        for first in firsts {
+            let twins = self.outline(first.file).twins(first.decl).take(MOST_TWINS);
+            parts.extend(twins.map(|twin| first.sibling(twin)));
+        }
+        parts
+    }
+
+    /// The declaration that an ambient one adds to; none if that is in the global scope.
+    fn augmented(&mut self, symbol: Symbol, module: Option<ImportId>) -> Option<Symbol> {
+        let name = self.outline(symbol.file).name_of(symbol.decl);
+        let wanted = Wanted { key: Key::of(name), name, space: Space::Type, from: symbol.file };
+        let export = match self.imported(symbol.file, module?) {
+            Meaning::Decl(module) => self.export(module.file, wanted),
+            _ => None,
+        };
+        Some(if let Some(Meaning::Decl(home)) = export { home } else { symbol })
+    }
+}

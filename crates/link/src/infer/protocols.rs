@@ -1,0 +1,154 @@
+//! What syntax gets out of a value: by looping, indexing, awaiting, entering or an operator.
+
+use codefathom_model::{Builtin, FileId, Key, Operator};
+
+use super::{
+    Meaning, Wanted,
+    calls::{Argument, Call, Value},
+};
+use crate::{
+    Binder, Protocol,
+    types::{At, Ty, Type},
+};
+
+impl Binder<'_> {
+    /// The result of the member through which `ty` takes part in `protocol`, if it has one.
+    fn through(&mut self, protocol: Protocol, ty: Ty, call: &Call) -> Option<Ty> {
+        let wanted = Wanted::special(self.protocol(call.from, protocol)?, call.from);
+        let found = self.lookup(ty, wanted);
+        if !found.iter().any(|it| matches!(it.meaning, Meaning::Decl(_))) {
+            return None;
+        }
+        let member = self.members_type(&found);
+        Some(if wanted.key == Key::INDEX { member } else { self.call_result(member, call) })
+    }
+
+    /// The first type argument with which `ty` is an instance of a built-in generic.
+    fn argument_as(&mut self, from: FileId, ty: Ty, builtin: Builtin) -> Option<Ty> {
+        let class = self.builtin_class(from, builtin)?;
+        let ty = match self.kind(ty) {
+            Type::Parameter(parameter) => self.bound(parameter),
+            _ => self.force(ty),
+        };
+        let env = self.upcast(ty, class)?;
+        Some(self.types.pairs(env).next().map_or(Ty::UNKNOWN, |(_, argument)| argument))
+    }
+
+    /// What a loop over a value of type `source` gets.
+    pub(super) fn iterated(&mut self, from: FileId, source: Ty) -> Ty {
+        let call = Call::implied(from, &[]);
+        self.map_alternatives(source, |this, source| {
+            if let Some(item) =
+                this.argument_as(from, source, Builtin::Iterable).filter(|&it| it != Ty::UNKNOWN)
+            {
+                return item;
+            }
+            let iterator = this.through(Protocol::Iterate, source, &call);
+            let Some(iterator) =
+                iterator.or_else(|| this.through(Protocol::IterateAsync, source, &call))
+            else {
+                return Ty::UNKNOWN;
+            };
+            this.map_alternatives(iterator, |this, iterator| {
+                let item = this.argument_as(from, iterator, Builtin::Iterable);
+                item.or_else(|| this.through(Protocol::Next, iterator, &call))
+                    .unwrap_or(Ty::UNKNOWN)
+            })
+        })
+    }
+
+    /// The part at `position` of a destructured value.
+    pub(super) fn element(&mut self, from: FileId, sequence: Ty, position: usize) -> Ty {
+        let sequence = self.force(sequence);
+        self.map_alternatives(sequence, |this, sequence| {
+            this.fixed_element(from, sequence, position)
+                .unwrap_or_else(|| this.iterated(from, sequence))
+        })
+    }
+
+    /// The part at `position` of a tuple, or of a record that is one.
+    fn fixed_element(&mut self, from: FileId, sequence: Ty, position: usize) -> Option<Ty> {
+        if let Type::Tuple { items, .. } = self.kind(sequence) {
+            return Some(self.types[items].get(position).copied().unwrap_or(Ty::NOTHING));
+        }
+        let class = self.class_of(sequence).filter(|_| self.semantics(from).classes_are_objects)?;
+        let body = self.body(class.file);
+        let &field = body[body.shape(class.decl).parameters].get(position)?;
+        let key = self.key_of(class.sibling(field));
+        Some(self.type_of_member(sequence, Wanted::special(key, from)))
+    }
+
+    /// Whether the class of type `class` is indexed for a value, and not for a generic's instance.
+    pub(super) fn has_index(&mut self, from: FileId, class: Ty) -> bool {
+        let Type::Class(instance) = self.kind(class) else { return false };
+        let marker = self.protocol(from, Protocol::Enumerate);
+        marker.is_some_and(|key| {
+            matches!(self.lookup(instance, Wanted::special(key, from))[0].meaning, Meaning::Decl(_))
+        })
+    }
+
+    pub(super) fn indexed(&mut self, from: FileId, object: Ty, index: Ty) -> Ty {
+        let object = self.force(object);
+        self.map_alternatives(object, |this, object| {
+            if let Type::Class(enumeration) = this.kind(object)
+                && this.has_index(from, object)
+            {
+                return enumeration;
+            }
+            let by_key =
+                |this: &mut Self, index| this.keyed(from, object, index).unwrap_or(Ty::UNKNOWN);
+            let keyed = this.map_alternatives(index, by_key);
+            if keyed.is_known() {
+                return keyed;
+            }
+            this.through(Protocol::Index, object, &Call::implied(from, &[index]))
+                .unwrap_or(Ty::UNKNOWN)
+        })
+    }
+
+    /// `object[index]` where the index is a fixed position or a member's name.
+    fn keyed(&mut self, from: FileId, object: Ty, index: Ty) -> Option<Ty> {
+        let Type::Literal { key, base } = self.kind(index) else { return None };
+        if self.class_of(base) == self.builtin_class(from, Builtin::Number) {
+            return self.fixed_element(from, object, key.0 as usize);
+        }
+        let is_record = self
+            .class_of(object)
+            .is_some_and(|it| !self.body(it.file).shape(it.decl).parameters.is_empty());
+        let has_keys = is_record || !self.semantics(from).classes_are_objects;
+        has_keys.then(|| {
+            self.type_of_member(object, Wanted { name: "?", ..Wanted::special(key, from) })
+        })
+    }
+
+    pub(super) fn awaited(&mut self, from: FileId, future: Ty) -> Ty {
+        self.map_alternatives(future, |this, future| {
+            match this.argument_as(from, future, Builtin::Future) {
+                Some(result) => result,
+                None if matches!(this.kind(future), Type::External(_)) => Ty::UNKNOWN,
+                None => future,
+            }
+        })
+    }
+
+    pub(super) fn entered(&mut self, from: FileId, context: Ty) -> Ty {
+        let call = Call::implied(from, &[]);
+        self.map_alternatives(context, |this, context| {
+            this.through(Protocol::Enter, context, &call).unwrap_or_else(|| {
+                let future = this.through(Protocol::EnterAsync, context, &call);
+                future.map_or(Ty::UNKNOWN, |future| this.awaited(from, future))
+            })
+        })
+    }
+
+    pub(super) fn operated(&mut self, operator: Operator, left: Ty, right: At) -> Ty {
+        let mut call = Call::implied(right.file, &[]);
+        call.arguments.push(Argument { name: None, is_spread: false, value: Value::At(right) });
+        self.map_alternatives(left, |this, left| {
+            if this.is_primitive(left) {
+                return this.types.widened(left);
+            }
+            this.through(Protocol::Operator(operator), left, &call).unwrap_or(Ty::UNKNOWN)
+        })
+    }
+}

@@ -1,0 +1,187 @@
+//! The types of expressions.
+
+use codefathom_model::{Builtin, DeclKind, Expr, Flags, List, NodeId, Symbol};
+
+use super::Meaning;
+use crate::{
+    Binder,
+    memo::Query,
+    types::{At, Ty, Type, Tys},
+};
+
+/// How many items of a collection are read for its type.
+const MOST_ITEMS: usize = 48;
+
+impl Binder<'_> {
+    /// The type of the expression at `at`.
+    #[inline]
+    pub(crate) fn value(&mut self, at: At) -> Ty {
+        match self.expr(at) {
+            Expr::Unknown => Ty::UNKNOWN,
+            Expr::Literal(literal) => self.literal(at.file, literal),
+            Expr::Name { flow: None, .. } | Expr::Module(_) => self.unnarrowed(at),
+            Expr::This { flow: None, within } => {
+                self.receiver(Symbol { file: at.file, decl: within })
+            }
+            expr => self.ask_type(Query::Value(at), |this| this.evaluate(at, expr)),
+        }
+    }
+
+    /// The type of a name, member or receiver, before any assignment or test on the way.
+    pub(super) fn unnarrowed(&mut self, at: At) -> Ty {
+        match self.expr(at) {
+            Expr::Member { object, .. } => {
+                let found = self.members_at(at);
+                match self.members_type(&found) {
+                    // Inside a cycle the object has no type yet, and then neither has its member.
+                    Ty::UNKNOWN if self.value(at.to(object)) == Ty::NOTHING => Ty::NOTHING,
+                    ty => self.force(ty),
+                }
+            }
+            Expr::This { within, .. } => self.receiver(Symbol { file: at.file, decl: within }),
+            _ => {
+                let meaning = self.meaning(at);
+                self.type_of(meaning)
+            }
+        }
+    }
+
+    fn evaluate(&mut self, at: At, expr: Expr) -> Ty {
+        let file = at.file;
+        let of = |this: &mut Self, node| this.value(at.to(node));
+        match expr {
+            Expr::Name { flow: Some(flow), .. }
+            | Expr::Member { flow: Some(flow), .. }
+            | Expr::This { flow: Some(flow), .. } => self.flowing(at, flow),
+            Expr::Member { .. } => self.unnarrowed(at),
+            Expr::Super { within, .. } => self.parent_view(Symbol { file, decl: within }),
+            Expr::Decl(decl) => match self.decl(Symbol { file, decl }).kind {
+                DeclKind::Getter | DeclKind::Signature => self.bare_function(Symbol { file, decl }),
+                _ => self.type_of(Meaning::Decl(Symbol { file, decl })),
+            },
+            Expr::Call { .. } => self.call_value(at),
+            Expr::Apply { generic: inner, .. } | Expr::Named { value: inner, .. } => {
+                of(self, inner)
+            }
+            Expr::Index { object, index } => {
+                let (object, index) = (of(self, object), of(self, index));
+                match self.kind(object) {
+                    Type::Class(_)
+                        if self.semantics(file).classes_are_objects
+                            && !self.has_index(file, object) =>
+                    {
+                        let instance = self.written(at);
+                        self.class_type(instance)
+                    }
+                    _ => self.indexed(file, object, index),
+                }
+            }
+            Expr::Element { of: sequence, position } => match self.expr(at.to(sequence)) {
+                // In `[a, b] = [b, a]` each part keeps its own type.
+                Expr::Builtin(Builtin::List, items)
+                    if (position as usize) < self.body(file)[items].len() =>
+                {
+                    let item = self.body(file)[items][position as usize];
+                    of(self, item)
+                }
+                _ => {
+                    let sequence = of(self, sequence);
+                    self.element(file, sequence, position as usize)
+                }
+            },
+            Expr::Iterated(source) | Expr::Spread(source) => {
+                let source = of(self, source);
+                self.iterated(file, source)
+            }
+            Expr::Entered(context) => {
+                let context = of(self, context);
+                self.entered(file, context)
+            }
+            Expr::Await(future) => {
+                let future = of(self, future);
+                self.awaited(file, future)
+            }
+            Expr::InstanceOf(class) => {
+                let class = of(self, class);
+                self.instance_of(file, class)
+            }
+            Expr::Either(left, right) => {
+                let both = [of(self, left), of(self, right)];
+                self.either(both)
+            }
+            Expr::Operator { operator, left, right } => {
+                let left = of(self, left);
+                self.operated(operator, left, at.to(right))
+            }
+            Expr::Cast { to, .. } => {
+                let to = self.written(at.to(to));
+                self.force(to)
+            }
+            Expr::Template(_) => self.builtin(file, Builtin::String, &[]),
+            Expr::Builtin(builtin, items) => self.collection(at, builtin, items),
+            Expr::Union(_) | Expr::ClassOf(_) => {
+                let instance = self.written(at);
+                self.class_type(instance)
+            }
+            _ => Ty::UNKNOWN,
+        }
+    }
+
+    /// An empty object or list as a fallback adds nothing to the type beside it.
+    fn either(&mut self, [left, right]: [Ty; 2]) -> Ty {
+        let is_empty = match self.kind(right) {
+            Type::Instance(object, _) if self.decl(object).kind == DeclKind::Object => {
+                self.outline(object.file).members_of(object.decl).is_empty()
+                    && self.ancestry(object).is_empty()
+            }
+            _ => false,
+        };
+        if is_empty && left != Ty::NOTHING { left } else { self.types.union(&[left, right]) }
+    }
+
+    fn parent_view(&mut self, within: Symbol) -> Ty {
+        let on_class = self.decl(within).flags.intersects(Flags::STATIC | Flags::CLASS_METHOD);
+        self.parent(within)
+            .map_or(Ty::UNKNOWN, |class| self.types.intern(Type::Super { class, on_class }))
+    }
+
+    fn call_value(&mut self, at: At) -> Ty {
+        let Some((call, callee)) = self.call_at(at) else { return Ty::UNKNOWN };
+        let ty = self.value(callee);
+        if let (Type::External(_), Expr::Name { name, .. } | Expr::Member { name, .. }) =
+            (self.kind(ty), self.expr(callee))
+            && self.rules(at.file).names_class(&self.outline(at.file).names[name])
+        {
+            return ty;
+        }
+        self.call_result(ty, &call)
+    }
+
+    fn collection(&mut self, at: At, builtin: Builtin, items: List<NodeId>) -> Ty {
+        let body = self.body(at.file);
+        let nodes = &body[items];
+        let mut types = Tys::new();
+        for &node in nodes.iter().take(MOST_ITEMS) {
+            let item = self.value(at.to(node));
+            types.push(self.types.widened(item));
+        }
+        let arguments: Tys = match builtin {
+            Builtin::Tuple => {
+                let is_fixed = nodes.len() <= MOST_ITEMS
+                    && !nodes.iter().any(|&it| matches!(body[it].expr, Expr::Spread(_)));
+                return self.tuple(at.file, &types, is_fixed);
+            }
+            Builtin::Dictionary => (0..2)
+                .map(|side| {
+                    let side: Tys = types.iter().copied().skip(side).step_by(2).collect();
+                    self.types.union(&side)
+                })
+                .collect(),
+            Builtin::List | Builtin::Set | Builtin::Generator | Builtin::Future => {
+                Tys::from_slice(&[self.types.union(&types)])
+            }
+            _ => Tys::new(),
+        };
+        self.builtin(at.file, builtin, &arguments)
+    }
+}

@@ -1,0 +1,145 @@
+//! A project as all binders share it: its files, the preludes, and what is declared globally.
+
+use std::sync::OnceLock;
+
+use codefathom_model::{Body, FileId, ImportId, Key, Outline, Symbol};
+use rustc_hash::FxHashMap;
+
+use crate::{Module, Modules, Rules};
+
+/// The facts of a project's files, which may be decoded on first use.
+pub trait Sources: Sync {
+    /// How many files there are.
+    fn file_count(&self) -> usize;
+    /// The position of a file's [`Family`]; none for a file without facts.
+    fn family(&self, file: FileId) -> Option<usize>;
+    /// Whether a file's outline has ambient declarations.
+    fn is_ambient(&self, file: FileId) -> bool;
+    /// The outline of a file that has a family.
+    fn outline(&self, file: FileId) -> &Outline;
+    /// The body of a file that has a family.
+    fn body(&self, file: FileId) -> &Body;
+}
+
+/// Languages that import each other, set up for one project.
+pub struct Family {
+    /// Their rules.
+    pub rules: &'static dyn Rules,
+    /// How they find modules.
+    pub modules: Box<dyn Modules>,
+}
+
+/// A project as all binders share it. The preludes' modules follow its files in the numbering.
+pub struct Program<'a> {
+    sources: &'a dyn Sources,
+    families: &'a [Family],
+    own_files: usize,
+    /// The family of each prelude module and its position there.
+    preludes: Vec<(usize, usize)>,
+    imports: Vec<OnceLock<Vec<Module>>>,
+    ambient: OnceLock<FxHashMap<(usize, Key), Vec<AmbientDecl>>>,
+}
+
+/// A declaration that its file adds to the global scope, or to the module that it imports.
+#[derive(Clone, Copy)]
+pub(crate) struct AmbientDecl {
+    pub symbol: Symbol,
+    pub module: Option<ImportId>,
+}
+
+impl<'a> Program<'a> {
+    /// The program of `sources`, whose files refer to `families` by position.
+    pub fn new(sources: &'a dyn Sources, families: &'a [Family]) -> Self {
+        let modules = |(index, family): (usize, &Family)| {
+            (0..family.rules.prelude_modules().len()).map(move |module| (index, module))
+        };
+        let preludes: Vec<_> = families.iter().enumerate().flat_map(modules).collect();
+        let own_files = sources.file_count();
+        let imports = (0..own_files + preludes.len()).map(|_| OnceLock::new()).collect();
+        Self { sources, families, own_files, preludes, imports, ambient: OnceLock::new() }
+    }
+
+    /// How many files there are, preludes included.
+    pub(crate) fn file_count(&self) -> usize {
+        self.imports.len()
+    }
+
+    #[inline]
+    pub(crate) fn is_prelude(&self, file: FileId) -> bool {
+        file.index() >= self.own_files
+    }
+
+    fn prelude_at(&self, file: FileId) -> Option<(usize, usize)> {
+        Some(self.preludes[file.index().checked_sub(self.own_files)?])
+    }
+
+    pub(crate) fn prelude_file(&self, family: usize, module: usize) -> FileId {
+        let first = self.preludes.partition_point(|&(other, _)| other < family);
+        FileId::new(self.own_files + first + module)
+    }
+
+    /// The name of the library module that `file` stands in for, if it is a prelude's.
+    pub(crate) fn prelude_name(&self, file: FileId) -> Option<&'static str> {
+        let (family, module) = self.prelude_at(file)?;
+        Some(self.families[family].rules.prelude_modules()[module])
+    }
+
+    /// The position of a file's family; none for a file without facts.
+    pub(crate) fn family_of(&self, file: FileId) -> Option<usize> {
+        self.prelude_at(file).map(|(family, _)| family).or_else(|| self.sources.family(file))
+    }
+
+    pub(crate) fn family(&self, index: usize) -> &'a Family {
+        &self.families[index]
+    }
+
+    pub(crate) fn outline(&self, file: FileId) -> &'a Outline {
+        match self.prelude_at(file) {
+            Some((family, module)) => &self.families[family].rules.prelude(module).outline,
+            None => self.sources.outline(file),
+        }
+    }
+
+    pub(crate) fn body(&self, file: FileId) -> &'a Body {
+        match self.prelude_at(file) {
+            Some((family, module)) => &self.families[family].rules.prelude(module).body,
+            None => self.sources.body(file),
+        }
+    }
+
+    /// Where each import of `file` leads.
+    pub(crate) fn imports(&self, file: FileId) -> &[Module] {
+        self.imports[file.index()].get_or_init(|| {
+            let (outline, Some(family)) = (self.outline(file), self.family_of(file)) else {
+                return Vec::new();
+            };
+            let resolve = |specifier: &str| match self.is_prelude(file) {
+                true => Module::Standard(specifier.into()),
+                false => self.families[family].modules.resolve(file, specifier),
+            };
+            outline.imports.iter().map(|import| resolve(&outline.names[import.specifier])).collect()
+        })
+    }
+
+    /// The ambient declarations named `key`, by path.
+    pub(crate) fn ambient(&self, family: usize, key: Key) -> &[AmbientDecl] {
+        let all = self.ambient.get_or_init(|| self.collect_ambient());
+        all.get(&(family, key)).map_or(&[], Vec::as_slice)
+    }
+
+    fn collect_ambient(&self) -> FxHashMap<(usize, Key), Vec<AmbientDecl>> {
+        let mut all = FxHashMap::<_, Vec<_>>::default();
+        for file in (0..self.own_files).map(FileId::new).filter(|&it| self.sources.is_ambient(it)) {
+            let Some(family) = self.sources.family(file) else { continue };
+            let outline = self.outline(file);
+            for ambient in &outline.ambient {
+                for member in outline.members_of(ambient.holder) {
+                    let symbol = Symbol { file, decl: member.decl };
+                    let decl = AmbientDecl { symbol, module: ambient.module };
+                    all.entry((family, member.key)).or_default().push(decl);
+                }
+            }
+        }
+        all
+    }
+}

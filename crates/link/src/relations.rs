@@ -1,0 +1,118 @@
+//! The edges from a file's types and members to those above them.
+
+use codefathom_model::{
+    DeclId, DeclKind, FileId, Flags, Member, Relation, RelationKind, Space, Symbol,
+};
+
+use crate::{
+    Binder,
+    infer::{Meaning, Wanted},
+    types::{At, Ty, Type},
+};
+
+impl Binder<'_> {
+    pub(crate) fn relations(&mut self, file: FileId) -> Vec<Relation> {
+        let (outline, body) = (self.outline(file), self.body(file));
+        let mut relations = Vec::new();
+        for (id, decl) in outline.decls() {
+            let (symbol, first) = (Symbol { file, decl: id }, relations.len());
+            match (decl.kind, body[id].initial) {
+                (DeclKind::Class | DeclKind::Interface, _) => self.inherit(symbol, &mut relations),
+                (DeclKind::Object, Some(node)) if body.expectation(node).is_some() => {
+                    let expected = self.expected(At { file, node });
+                    if expected.is_known() {
+                        self.relate_members(symbol, expected, RelationKind::Fills, &mut relations);
+                    }
+                }
+                _ => continue,
+            }
+            if self.memo.verdict().too_deep {
+                relations.truncate(first);
+            }
+        }
+        relations.sort_by_key(|relation| (relation.from, relation.to));
+        relations.dedup_by_key(|relation| (relation.from, relation.to));
+        relations
+    }
+
+    fn inherit(&mut self, class: Symbol, relations: &mut Vec<Relation>) {
+        let body = self.body(class.file);
+        let shape = body.shape(class.decl);
+        let extended = body[shape.bases].iter().map(|&node| (node, RelationKind::Extends));
+        let implemented =
+            body[shape.interfaces].iter().map(|&node| (node, RelationKind::Implements));
+        for (node, kind) in extended.chain(implemented) {
+            let base = self.written(At::within(class, node));
+            if let Type::Instance(to, _) = self.kind(base)
+                && !self.program.is_prelude(to.file)
+                && to != class
+            {
+                // A structural type goes by the name of its alias.
+                let is_nameless = self.decl(to).kind == DeclKind::Object;
+                let to = self.parent(to).filter(|_| is_nameless).unwrap_or(to);
+                relations.push(Relation { from: class.decl, to, kind });
+            }
+            let kind = if kind == RelationKind::Extends { RelationKind::Overrides } else { kind };
+            self.relate_members(class, base, kind, relations);
+        }
+        // A class may meet an interface with members that it inherits, if they are in this file.
+        for &node in body[shape.interfaces].iter().filter(|_| !shape.bases.is_empty()) {
+            let interface = self.written(At::within(class, node));
+            for ancestor in self.ancestry(class) {
+                if let Type::Instance(ancestor, _) = self.kind(ancestor)
+                    && ancestor.file == class.file
+                {
+                    self.relate_members(ancestor, interface, RelationKind::Implements, relations);
+                }
+            }
+        }
+    }
+
+    fn relate_members(
+        &mut self,
+        owner: Symbol,
+        above: Ty,
+        kind: RelationKind,
+        relations: &mut Vec<Relation>,
+    ) {
+        let outline = self.outline(owner.file);
+        for &Member { key, decl: from, on_class, .. } in outline.members_of(owner.decl) {
+            if on_class
+                || matches!(
+                    outline[from].kind,
+                    DeclKind::Constructor | DeclKind::Signature | DeclKind::Alias
+                )
+            {
+                continue;
+            }
+            let wanted =
+                Wanted { key, name: outline.name_of(from), space: Space::Value, from: owner.file };
+            for found in self.lookup(above, wanted) {
+                let Meaning::Decl(to) = found.meaning else { continue };
+                if to != owner.sibling(from) && self.can_be_replaced(to) {
+                    let in_interface =
+                        self.parent(to).is_some_and(|it| self.decl(it).kind != DeclKind::Class);
+                    let implements = kind == RelationKind::Overrides
+                        && in_interface
+                        && outline[owner.decl].kind == DeclKind::Class;
+                    relations.push(Relation {
+                        from,
+                        to,
+                        kind: if implements { RelationKind::Implements } else { kind },
+                    });
+                }
+            }
+        }
+    }
+
+    /// Whether `member` belongs to a type of the project, and not to a mere value.
+    fn can_be_replaced(&mut self, member: Symbol) -> bool {
+        let Some(owner) = self.parent(member).filter(|it| it.decl != DeclId::MODULE) else {
+            return false;
+        };
+        let owner = self.decl(owner);
+        !self.program.is_prelude(member.file)
+            && !self.outline(member.file).name_of(member.decl).starts_with('#')
+            && (owner.kind != DeclKind::Object || owner.flags.contains(Flags::WRITTEN))
+    }
+}
