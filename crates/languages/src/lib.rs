@@ -6,9 +6,12 @@ mod builder;
 mod paths;
 mod prelude;
 mod python;
+mod repair;
+pub mod screen;
 mod summary;
 #[cfg(test)]
 mod test_project;
+mod tokens;
 mod typescript;
 
 use std::sync::Arc;

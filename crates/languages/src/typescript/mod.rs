@@ -2,7 +2,7 @@
 
 mod extract;
 mod modules;
-mod parse;
+pub(crate) mod parse;
 mod rules;
 
 pub use extract::extract;

@@ -12,7 +12,11 @@ use oxc_ast::ast::{
 use oxc_ast_visit::{Visit, walk};
 use rustc_hash::FxHashMap;
 
-use crate::{paths, typescript::parse::parse};
+use crate::{
+    paths,
+    screen::{Syntax, screen},
+    typescript::parse::parse,
+};
 
 const TOOLS: [&str; 7] = ["craco", "rsbuild", "rspack", "vite", "vitest", "vue", "webpack"];
 
@@ -95,7 +99,7 @@ impl Aliases {
         let (path, config) = &self.configs[index];
         config.get_or_init(|| {
             let text = self.tree.read_config(path).unwrap_or_default();
-            if !text.contains("alias") {
+            if !text.contains("alias") || screen(&text, Syntax::Script).is_err() {
                 return Config::default();
             }
             let allocator = Allocator::default();
