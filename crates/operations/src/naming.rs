@@ -7,10 +7,10 @@ use codefathom_languages::Language;
 use codefathom_model::{Decl, DeclId, FileId, FileRole, Key, Outcome, Span};
 
 use crate::{
-    Code, Error, ErrorCode,
+    Code, Error, ErrorCode, Side,
     code::{DeclRef, File, has_id},
     error::Result,
-    graph::{Graph, is_follow_up},
+    graph::{Graph, Lineage, is_follow_up},
     likeness::Pattern,
     text::count,
 };
@@ -52,12 +52,39 @@ pub(crate) fn meanings(code: &Code, written: &str) -> Result<Vec<DeclRef>> {
     if found.is_empty() {
         found = code.files_named(written).into_iter().map(module).collect();
     }
+    if found.is_empty() {
+        found = inherited(code, written)?;
+    }
     found.sort_by_key(|&at| (code.info(at.file).role != FileRole::Source, at));
     Ok(found)
 }
 
 pub(crate) fn module(file: FileId) -> DeclRef {
     DeclRef { file, decl: DeclId::MODULE }
+}
+
+/// The members that `Type.member` means where the type only inherits it.
+fn inherited(code: &Code, written: &str) -> Result<Vec<DeclRef>> {
+    let Some((owner, name)) = written.rsplit_once(SEPARATORS) else { return Ok(Vec::new()) };
+    let owner = owner.trim_end_matches(SEPARATORS);
+    let mut owners = by_id(code, owner)?;
+    owners.extend(by_name(&declaring_files(code, owner)?, owner, Decl::is_symbol));
+
+    let mut lineage = Lineage::new(code);
+    let mut found = BTreeSet::new();
+    for owner in owners {
+        let (mut members, mut hidden) = (Vec::new(), Vec::new());
+        for above in lineage.all(owner, Side::Above)? {
+            let file = code.file(above.symbol.file)?;
+            let children = file.symbols().children(above.symbol.decl).into_iter();
+            for member in children.filter(|&child| file.name(child) == name) {
+                members.push((above.symbol, file.at(member)));
+                hidden.extend(lineage.all(above.symbol, Side::Above)?.iter().map(|kin| kin.symbol));
+            }
+        }
+        found.extend(members.iter().filter(|(of, _)| !hidden.contains(of)).map(|&(_, it)| it));
+    }
+    Ok(found.into_iter().collect())
 }
 
 fn split_position(written: &str) -> Option<(&str, u32, Option<u32>)> {

@@ -149,7 +149,8 @@ impl Site {
             let through = self.target.as_ref().map(|it| format!(" from {}", it.qualified_name()));
             marks.push(format!("dispatch{}", through.unwrap_or_default()));
         }
-        if self.tier != Tier::Exact {
+        // The other tiers are listed under a heading that says so.
+        if self.tier == Tier::Inferred {
             marks.push(self.tier.to_string());
         }
         text.marks(marks.iter().map(String::as_str)).end();
@@ -165,6 +166,9 @@ impl Site {
             match target.id.strip_prefix(&target.file) {
                 Some(rest) if rest.starts_with(':') => {
                     text.dim(target.kind).plain(' ').plain(&target.name)
+                }
+                _ if index > 0 && self.target.as_ref().is_some_and(|it| it.file == target.file) => {
+                    text.strong(target.qualified_name())
                 }
                 _ => text.strong(&target.id),
             };

@@ -12,6 +12,9 @@ use crate::{
 /// How many entries an answer shows of each list beside its results.
 const PREVIEW: usize = 10;
 
+/// What is said of the unresolved sites that spell a symbol's name.
+pub(crate) const NOT_BOUND: &str = "Its name is written, but not bound,";
+
 /// The sites of one or more symbols, and what the list cannot vouch for.
 #[derive(Debug, Clone, Serialize)]
 #[non_exhaustive]
@@ -31,6 +34,9 @@ pub struct Sites {
     pub skipped_total: usize,
     #[serde(skip)]
     view: View,
+    /// How many notes say why there are no results, and so stand in their place.
+    #[serde(skip)]
+    opening_notes: usize,
 }
 
 /// A file whose code is not in the index, although no rule excludes it.
@@ -75,11 +81,12 @@ impl<I> Findings<I> {
         })
     }
 
-    /// Notes the sites that spell a symbol's name and could not be resolved.
-    pub fn note_unresolved(
+    /// Notes sites that are no results but bear on them, with the first few places.
+    pub fn note_sites(
         &mut self,
         code: &Code,
         scope: &Scope,
+        what: &str,
         mut hits: Vec<Hit>,
     ) -> Result<()> {
         hits.retain(|hit| scope.admits(code.info(hit.file)));
@@ -92,9 +99,7 @@ impl<I> Findings<I> {
         if !hits.is_empty() {
             let more = if hits.len() > places.len() { ", …" } else { "" };
             let (sites, places) = (count(hits.len(), "site"), places.join(", "));
-            self.notes.push(format!(
-                "The name is also written, but not bound, at {sites}: {places}{more}"
-            ));
+            self.notes.push(format!("{what} at {sites}: {places}{more}"));
         }
         Ok(())
     }
@@ -129,6 +134,7 @@ impl<I> Findings<I> {
             let meanings = self.symbols.len();
             self.notes.insert(0, format!("The name has {meanings} meanings; an id picks one."));
         }
+        let opening_notes = if self.sure.is_empty() { self.notes.len() } else { 0 };
         // Under a budget or after the first page, the counts must do.
         let preview = if page.budget.is_some() || page.cursor.is_some() { 0 } else { PREVIEW };
         let preview = page.limit.filter(|&limit| limit > 0).map_or(preview, |it| it.min(preview));
@@ -161,6 +167,7 @@ impl<I> Findings<I> {
             skipped: skipped.clone(),
             skipped_total,
             view: self.view,
+            opening_notes,
         })
     }
 }
@@ -198,6 +205,8 @@ impl Answer for Sites {
             View::Callers => "Callers of",
             View::Callees => "Calls in",
         };
+        let (opening, closing) = self.list.notes.split_at(self.opening_notes);
+        text.notes(opening);
         let mut heading = None;
         for site in self.list.results.iter().chain(&self.possible) {
             let is_possible = site.tier == Tier::Possible;
@@ -229,6 +238,6 @@ impl Answer for Sites {
                 text.gap().plain(&unread.file).gap().dim(&unread.reason).end();
             }
         }
-        text.notes(&self.list.notes);
+        text.notes(closing);
     }
 }

@@ -3,7 +3,7 @@
 
 use std::fmt::{Display, Write};
 
-use crate::Symbol;
+use crate::{Kind, Symbol, code::clip};
 
 const BOLD: &str = "1";
 const DIM: &str = "2";
@@ -76,6 +76,18 @@ impl Text {
             self.plain(' ').strong(symbol.qualified_name());
         }
         self
+    }
+
+    /// Adds a symbol's signature as a line of a list, or its kind and name if it has none.
+    pub fn header(&mut self, symbol: &Symbol) -> &mut Self {
+        let Some(signature) = symbol.signature.as_ref().filter(|it| it.contains(&symbol.name))
+        else {
+            self.dim(symbol.kind).plain(' ').plain(&symbol.name);
+            return self.gap().plain(symbol.signature.as_deref().unwrap_or_default());
+        };
+        // A value's signature goes on into its initialiser, which may be a whole table.
+        let is_value = matches!(symbol.kind, Kind::Variable | Kind::Constant | Kind::Field);
+        self.plain(clip(signature.clone(), if is_value { 120 } else { usize::MAX }))
     }
 
     /// Adds words in brackets, if there are any.

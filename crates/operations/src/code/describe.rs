@@ -106,12 +106,16 @@ impl File<'_> {
     }
 
     pub fn signature(&self, decl: DeclId) -> Result<Option<String>> {
-        Ok(Some(self.code(self.outline[decl].signature)?).filter(|text| !text.is_empty()))
+        if decl == DeclId::MODULE {
+            return Ok(None);
+        }
+        let mut head = self.code(self.head(decl)?)?;
+        head.truncate(head.trim_end_matches([';', ',']).len());
+        Ok(Some(head).filter(|head| !head.is_empty()))
     }
 
     pub fn doc(&self, decl: DeclId) -> Result<Option<String>> {
-        let Some(decl) = self.outline.decls.get(decl.index()) else { return Ok(None) };
-        Ok(Some(prose(self.source()?.text(decl.doc))).filter(|text| !text.is_empty()))
+        Ok(Some(prose(self.source()?.text(self.outline[decl].doc))).filter(|text| !text.is_empty()))
     }
 
     /// Its decorators with their arguments, without the `@`.

@@ -120,6 +120,14 @@ impl<'a> File<'a> {
         Ok(self.tidy(self.source()?.text(span)))
     }
 
+    /// A declaration's header, with the arrow that makes it a function.
+    pub fn head(&self, decl: DeclId) -> Result<Span> {
+        let (head, whole) = (self.outline[decl].signature, self.outline[decl].span);
+        let rest = self.source()?.text(Span::new(head.end, whole.end));
+        let body = rest.trim_start().strip_prefix("=>").filter(|_| !head.is_empty());
+        Ok(body.map_or(head, |body| Span::new(head.start, whole.end - body.len() as u32)))
+    }
+
     /// The line of source that holds `offset`.
     pub fn line_at(&self, offset: u32) -> Result<String> {
         let source = self.source()?;
@@ -150,7 +158,7 @@ impl<'a> File<'a> {
                     && self.outline[decl].kind.is_function()
                     && !self.outline[decl].signature.is_empty()
                 {
-                    rest += source.text(Span::new(from, self.outline[decl].signature.end));
+                    rest += source.text(Span::new(from, self.head(decl)?.end));
                     rest += " …";
                     from = argument.span.end;
                 }

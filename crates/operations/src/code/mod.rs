@@ -16,8 +16,7 @@ mod verdict;
 use std::cell::{OnceCell, RefCell};
 
 use codefathom_index::{ConfigProblem, FileInfo, Snapshot, Term};
-use codefathom_model::{Decl, DeclId, FileId, Key, Skipped};
-use rustc_hash::FxHashMap;
+use codefathom_model::{Decl, DeclId, FileId, Skipped};
 
 pub(crate) use self::{
     file::File,
@@ -39,8 +38,7 @@ pub struct Code<'a> {
     /// The format that budgets are held against.
     pub(crate) format: Format,
     files: Vec<OnceCell<Box<File<'a>>>>,
-    /// Whether a family of languages has a member of some name.
-    member_names: RefCell<FxHashMap<(usize, Key), bool>>,
+    members: RefCell<verdict::Members>,
 }
 
 impl<'a> Code<'a> {
@@ -51,7 +49,7 @@ impl<'a> Code<'a> {
             location,
             format,
             files: snapshot.files().iter().map(|_| OnceCell::new()).collect(),
-            member_names: RefCell::default(),
+            members: RefCell::default(),
         }
     }
 

@@ -50,6 +50,14 @@ impl<'a> Symbols<'a> {
         parent.map(|parent| self.first(parent))
     }
 
+    /// The listed symbols that are declared directly in a symbol or the module, as they are written.
+    pub fn children(&self, decl: DeclId) -> Vec<DeclId> {
+        let parent = Some(decl).filter(|&decl| decl != DeclId::MODULE);
+        let mut children: Vec<_> = self.listed().filter(|&it| self.parent(it) == parent).collect();
+        children.sort_by_key(|&child| self.outline[child].name_start);
+        children
+    }
+
     /// The symbol that a site at `offset` belongs to, or else the module.
     pub fn enclosing(&self, offset: u32) -> DeclId {
         self.first(self.enclosing_place(offset))

@@ -1,7 +1,10 @@
 //! What a reference does, and how well its target is known.
 
+use std::rc::Rc;
+
 use codefathom_index::Term;
 use codefathom_model::{Cause, DeclId, DeclKind, Key, Outcome, Reason, Reference, Role};
+use rustc_hash::FxHashMap;
 
 use super::{Code, DeclRef, File, symbols::is_member};
 use crate::{Tier, Usage, error::Result};
@@ -12,12 +15,8 @@ impl Code<'_> {
             Outcome::Bound { inferred: false, .. } => Tier::Exact,
             Outcome::Bound { inferred: true, .. } => Tier::Inferred,
             Outcome::External(_) => Tier::External,
-            Outcome::Unbound(cause) => match reference.name.filter(|_| cause.leaves_possible()) {
-                Some(name) if self.has_member(file.family(), file.outline.names.key(name))? => {
-                    Tier::Possible
-                }
-                _ => Tier::Unresolved,
-            },
+            Outcome::Unbound(_) if self.namesakes(file, reference)?.is_empty() => Tier::Unresolved,
+            Outcome::Unbound(_) => Tier::Possible,
         })
     }
 
@@ -50,28 +49,53 @@ impl Code<'_> {
         Ok(if at.decl == DeclId::MODULE { DeclKind::Module } else { self.decl(at)?.kind })
     }
 
-    /// The members called `name` in a family of languages, which a possible site may mean.
-    pub(crate) fn members_named(&self, family: usize, name: Key) -> Result<Vec<DeclRef>> {
-        let mut members = Vec::new();
-        for file in self.files_with(Term::Declares(name))? {
-            if file.family() == family {
-                let names = &file.outline.names;
-                let decls = file.outline.decls();
-                let named =
-                    decls.filter(|(_, decl)| names.key(decl.name) == name && is_member(decl));
-                members.extend(named.map(|(id, _)| file.at(id)));
+    /// The members that a possible site may mean; none for any other site.
+    pub(crate) fn namesakes(&self, file: &File, reference: &Reference) -> Result<Rc<Vec<DeclRef>>> {
+        match (reference.outcome, reference.name) {
+            (Outcome::Unbound(cause), Some(name)) if cause.leaves_possible() => {
+                self.members_named(file.family(), file.outline.names.key(name))
             }
+            _ => Ok(Rc::default()),
         }
-        Ok(members)
     }
 
-    fn has_member(&self, family: usize, name: Key) -> Result<bool> {
-        if let Some(&known) = self.member_names.borrow().get(&(family, name)) {
-            return Ok(known);
+    fn members_named(&self, family: usize, name: Key) -> Result<Rc<Vec<DeclRef>>> {
+        let members = &mut *self.members.borrow_mut();
+        if !members.is_complete && !members.by_name.contains_key(&(family, name)) {
+            if members.by_name.len() < LOOK_UPS {
+                members.by_name.insert((family, name), Rc::default());
+                for file in self.files_with(Term::Declares(name))? {
+                    members.add(file, |key| key == (family, name));
+                }
+            } else {
+                *members = Members { is_complete: true, ..Members::default() };
+                for (id, _) in self.infos().filter(|(_, info)| info.has_facts()) {
+                    members.add(self.file(id)?, |_| true);
+                }
+            }
         }
-        let found = !self.members_named(family, name)?.is_empty();
-        self.member_names.borrow_mut().insert((family, name), found);
-        Ok(found)
+        Ok(members.by_name.get(&(family, name)).cloned().unwrap_or_default())
+    }
+}
+
+/// After this many names, reading every outline once is cheaper than searching for the next.
+const LOOK_UPS: usize = 200;
+
+/// Members by their family of languages and their name.
+#[derive(Default)]
+pub(super) struct Members {
+    by_name: FxHashMap<(usize, Key), Rc<Vec<DeclRef>>>,
+    is_complete: bool,
+}
+
+impl Members {
+    fn add(&mut self, file: &File, is_wanted: impl Fn((usize, Key)) -> bool) {
+        for (id, _) in file.outline.decls().filter(|(_, decl)| is_member(decl)) {
+            let key = (file.family(), file.key(id));
+            if is_wanted(key) {
+                Rc::make_mut(self.by_name.entry(key).or_default()).push(file.at(id));
+            }
+        }
     }
 }
 

@@ -107,15 +107,8 @@ impl Graph<'_, '_> {
 
     /// The members that a possible call may run; none for any other call.
     pub fn possible_targets(&self, call: &Call) -> Result<Vec<DeclRef>> {
-        let (reference, file) = (call.hit.reference, self.code.file(call.hit.file)?);
-        match (reference.outcome, reference.name) {
-            (Outcome::Unbound(cause), Some(name)) if cause.leaves_possible() => {
-                let members =
-                    self.code.members_named(file.family(), file.outline.names.key(name))?;
-                members.into_iter().map(|member| self.code.first(member)).collect()
-            }
-            _ => Ok(Vec::new()),
-        }
+        let members = self.code.namesakes(self.code.file(call.hit.file)?, &call.hit.reference)?;
+        members.iter().map(|&member| self.code.first(member)).collect()
     }
 
     /// Whether a site that means `symbol` runs it. An accessor is run without a call.

@@ -71,6 +71,9 @@ impl Operation for Callees {
                 .notes
                 .push(format!("No call is written directly in {}.", findings.subject(code)?));
         }
+        if let [only] = findings.symbols[..] {
+            findings.notes.extend(note_on_inner_functions(code, only)?);
+        }
         // Filters speak of where a call leads, since all of one symbol's calls lie in one file.
         let admits = |at: &DeclRef| scope.admits(code.info(at.file));
         findings.narrow(|Callee { subject, call, .. }| {
@@ -87,6 +90,11 @@ impl Operation for Callees {
                 let mut site = Site::of(code, &call.hit, detail)?;
                 (site.subject, site.depth) = (Some(code.brief(*subject)?.id), Some(*depth));
                 if !detail.concise {
+                    if call.hit.reference.call.is_none() {
+                        // The whole line would hide which part of it is meant.
+                        let file = code.file(subject.file)?;
+                        site.code = Some(file.code(file.body()?[call.hit.reference.node].span)?);
+                    }
                     let brief = |at: &DeclRef| code.brief(*at);
                     site.other_targets =
                         call.targets.iter().skip(1).map(brief).collect::<Result<_>>()?;
@@ -101,6 +109,21 @@ impl Operation for Callees {
             },
         )
     }
+}
+
+/// The calls in a symbol's methods and named functions are easily taken for missing.
+fn note_on_inner_functions(code: &Code, at: DeclRef) -> Result<Option<String>> {
+    if !code.info(at.file).has_facts() {
+        return Ok(None);
+    }
+    let file = code.file(at.file)?;
+    let mut inner = file.symbols().children(at.decl);
+    inner.retain(|&decl| file.outline[decl].kind.is_function());
+    let names: Vec<_> = inner.iter().take(5).map(|&decl| file.name(decl)).collect();
+    let more = if inner.len() > names.len() { ", …" } else { "" };
+    let names = names.join(", ");
+    Ok((!inner.is_empty())
+        .then(|| format!("Calls in the functions that it declares are their own: {names}{more}")))
 }
 
 impl Callees {

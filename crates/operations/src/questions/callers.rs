@@ -2,18 +2,19 @@
 
 use std::num::NonZeroU32;
 
+use codefathom_model::Role;
 use rustc_hash::FxHashSet;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::{
-    Code, Filter, Group, Kind, Operation, Page, Site, Sites, Usage,
+    Code, Filter, Group, Kind, Operation, Page, Site, Sites,
     code::DeclRef,
     error::Result,
     graph::{Graph, Hit},
     naming,
     site::Detail,
-    sites::{Findings, View},
+    sites::{Findings, NOT_BOUND, View},
     text::count,
 };
 
@@ -75,29 +76,25 @@ impl Operation for Callers {
             findings.notes.push(format!("No call is bound to {}.", findings.subject(code)?));
         }
 
-        let (mut unresolved, mut others, mut passed) = (Vec::new(), 0, 0);
+        let (mut unresolved, mut passed, mut others) = (Vec::new(), Vec::new(), 0);
         for &symbol in &symbols {
             let hits = graph.doubts(symbol)?.1.into_iter();
             unresolved.extend(hits.filter(|hit| hit.reference.role.invokes()));
+            let is_function = matches!(code.symbol_kind(symbol)?, Kind::Function | Kind::Method);
             for hit in graph.uses(symbol)? {
-                if scope.admits(code.info(hit.file)) && !graph.runs(&hit, symbol)? {
-                    let is_function =
-                        matches!(code.symbol_kind(symbol)?, Kind::Function | Kind::Method);
-                    passed +=
-                        usize::from(is_function && code.usage(&hit.reference)? == Usage::Read);
+                if is_function && hit.reference.role == Role::Read {
+                    passed.push(hit);
+                } else if !graph.runs(&hit, symbol)? {
                     others += 1;
                 }
             }
         }
-        if passed > 0 {
-            let sites = count(passed, "site");
-            findings
-                .notes
-                .push(format!("Also used as a value at {sites}: `refs --kind read` lists them."));
-        } else if findings.sure.is_empty() && others > 0 {
+        if findings.sure.is_empty() && others > 0 {
             findings.notes.push(format!("`refs` lists {}.", count(others, "other use")));
         }
-        findings.note_unresolved(code, &scope, unresolved)?;
+        // Whoever receives a function may call it.
+        findings.note_sites(code, &scope, "It is used as a value", passed)?;
+        findings.note_sites(code, &scope, NOT_BOUND, unresolved)?;
         findings.narrow(|caller| Ok(scope.admits(code.info(caller.hit.file))))?;
 
         let detail = Detail { concise: self.page.concise, explain: self.explain };

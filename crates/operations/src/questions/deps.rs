@@ -261,11 +261,14 @@ impl Import {
             text.gap().plain("-> ").strong(target);
         }
         let name = |it: &ImportedName| match &it.alias {
-            Some(alias) => format!("{} as {alias}", it.name),
-            None => it.name.clone(),
+            Some(alias) if it.name == "*" && *alias == self.specifier => None,
+            Some(alias) if it.name == "*" => Some(format!("as {alias}")),
+            Some(alias) => Some(format!("{} as {alias}", it.name)),
+            None => Some(it.name.clone()),
         };
-        if !self.names.is_empty() {
-            text.gap().plain(self.names.iter().map(name).collect::<Vec<_>>().join(", "));
+        let names: Vec<String> = self.names.iter().filter_map(name).collect();
+        if !names.is_empty() {
+            text.gap().plain(names.join(", "));
         }
         let marks = [
             (self.tier != Tier::Exact, self.tier.as_str()),

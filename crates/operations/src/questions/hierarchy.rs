@@ -158,7 +158,7 @@ impl Answer for Relatives {
                 let title = match (relative.direction, is_type) {
                     (Side::Above, true) => "Supertypes of ",
                     (Side::Below, true) => "Subtypes of ",
-                    (Side::Above, false) => "Overridden by ",
+                    (Side::Above, false) => "Base members of ",
                     (Side::Below, false) => "Overrides of ",
                 };
                 text.paragraph().plain(title).strong(&relative.subject).end();

@@ -7,7 +7,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Answer, Code, Group, Kind, List, Operation, Page, Symbol, Text, Visibility, code::File,
+    Answer, Code, Group, List, Operation, Page, Symbol, Text, Visibility, code::File,
     error::Result, list::Results,
 };
 
@@ -146,16 +146,7 @@ impl Answer for FileOutline {
             for decorator in &entry.decorators {
                 text.dim(format_args!("@{decorator} "));
             }
-            let Symbol { name, kind, signature, .. } = &entry.symbol;
-            match signature {
-                Some(signature) if signature.contains(name) => text.plain(signature),
-                Some(signature) if *kind != Kind::Constructor => {
-                    text.plain(name).plain(": ").plain(signature)
-                }
-                Some(signature) => text.plain(signature),
-                None => text.dim(kind).plain(' ').plain(name),
-            }
-            .end();
+            text.header(&entry.symbol).end();
         }
         text.notes(&self.list.notes);
     }

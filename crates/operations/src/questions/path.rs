@@ -293,7 +293,9 @@ impl Answer for Chains {
                     text.strong(from).end();
                 }
                 Site { enclosing: None, ..site.clone() }.render(text);
-                text.strong(to).end();
+                text.strong(to)
+                    .marks((site.tier == Tier::Possible).then_some("possible").into_iter())
+                    .end();
             }
         }
         text.notes(after);

@@ -1,6 +1,7 @@
 //! `refs`: every use of a symbol.
 
-use codefathom_model::{FileId, RelationKind};
+use codefathom_index::Term;
+use codefathom_model::{DeclId, FileId, ImportId, ImportTarget, RelationKind};
 use rustc_hash::FxHashSet;
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -12,7 +13,7 @@ use crate::{
     graph::{Graph, Hit, is_follow_up},
     naming,
     site::Detail,
-    sites::{Findings, View},
+    sites::{Findings, NOT_BOUND, View},
 };
 
 /// List every use of a symbol: calls, reads, writes, types and imports
@@ -54,6 +55,8 @@ enum Use {
     Named(Hit),
     /// By this property of an object literal.
     Filled(DeclRef),
+    /// As a file, by this import.
+    Imported(FileId, ImportId),
 }
 
 impl Use {
@@ -61,6 +64,7 @@ impl Use {
         match self {
             Self::Named(hit) => hit.file,
             Self::Filled(property) => property.file,
+            Self::Imported(file, _) => *file,
         }
     }
 
@@ -68,6 +72,7 @@ impl Use {
         Ok(match self {
             Self::Named(hit) => hit.reference.span.start,
             Self::Filled(property) => code.decl(*property)?.name_start,
+            Self::Imported(file, import) => code.file(*file)?.outline[*import].span.start,
         })
     }
 
@@ -75,6 +80,7 @@ impl Use {
         match self {
             Self::Named(hit) => code.usage(&hit.reference),
             Self::Filled(_) => Ok(Usage::Fills),
+            Self::Imported(..) => Ok(Usage::Import),
         }
     }
 }
@@ -104,7 +110,7 @@ impl Operation for Refs {
         if findings.sure.is_empty() {
             findings.notes.push(format!("No site is bound to {}.", findings.subject(code)?));
         }
-        findings.note_unresolved(code, &scope, unresolved)?;
+        findings.note_sites(code, &scope, NOT_BOUND, unresolved)?;
         findings.narrow(|(_, it)| {
             let is_wanted = self.kind.is_empty() || self.kind.contains(&it.kind(code)?);
             Ok(is_wanted && scope.admits(code.info(it.file())))
@@ -115,6 +121,9 @@ impl Operation for Refs {
             let site = match it {
                 Use::Named(hit) => Site::of(code, hit, detail)?,
                 Use::Filled(property) => filling(code, *property, *symbol, detail)?,
+                Use::Imported(file, import) => {
+                    Site::of_import(code.file(*file)?, *import, Tier::Exact, detail)?
+                }
             };
             Ok(Site { subject: Some(code.brief(*symbol)?.id), ..site })
         })
@@ -132,12 +141,35 @@ fn uses(code: &Code, graph: &mut Graph, symbol: DeclRef) -> Result<Vec<Use>> {
     let below = graph.lineage.next_to(symbol, Side::Below)?.into_iter();
     let filled =
         below.filter(|&(_, kind)| kind == RelationKind::Fills).map(|(at, _)| Use::Filled(at));
-    let placed =
-        named.map(Use::Named).chain(filled).map(|it| Ok(((it.file(), it.offset(code)?), it)));
+    let placed = named
+        .map(Use::Named)
+        .chain(filled)
+        .chain(imports_of(code, symbol)?)
+        .map(|it| Ok(((it.file(), it.offset(code)?), it)));
     let mut placed = placed.collect::<Result<Vec<_>>>()?;
     placed.sort_by_key(|&(position, _)| position);
+    // An import that binds the module to a name is found both ways.
+    let mut lines = FxHashSet::default();
+    for ((file, offset), it) in std::mem::take(&mut placed) {
+        let is_import = symbol.decl == DeclId::MODULE && it.kind(code)? == Usage::Import;
+        if !is_import || lines.insert((file, code.file(file)?.source()?.line(offset))) {
+            placed.push(((file, offset), it));
+        }
+    }
     placed.dedup_by_key(|&mut (position, _)| position);
     Ok(placed.into_iter().map(|(_, it)| it).collect())
+}
+
+fn imports_of(code: &Code, symbol: DeclRef) -> Result<Vec<Use>> {
+    let mut imports = Vec::new();
+    if symbol.decl == DeclId::MODULE {
+        for file in code.files_with(Term::Imports(symbol.file))? {
+            let links =
+                file.shown_imports()?.filter(|it| it.target == ImportTarget::File(symbol.file));
+            imports.extend(links.map(|link| Use::Imported(file.id, link.import)));
+        }
+    }
+    Ok(imports)
 }
 
 fn filling(code: &Code, property: DeclRef, member: DeclRef, detail: Detail) -> Result<Site> {
@@ -150,7 +182,9 @@ fn filling(code: &Code, property: DeclRef, member: DeclRef, detail: Detail) -> R
             Some(format!("its object stands where `{}` is expected", target.qualified_name()));
     }
     if !detail.concise {
-        site.enclosing = Some(code.brief(file.at(file.symbols().enclosing(offset)))?);
+        // A method would enclose its own name.
+        let before = file.outline[property.decl].span.start.saturating_sub(1);
+        site.enclosing = Some(code.brief(file.at(file.symbols().enclosing(before)))?);
         site.code = Some(file.line_at(offset)?);
         site.target = Some(target);
     }

@@ -1,6 +1,6 @@
 //! `show`: all about one symbol.
 
-use codefathom_model::DeclId;
+use codefathom_model::{DeclId, Flags};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -111,16 +111,19 @@ impl Operation for Show {
         let at = naming::one(code, &self.symbol)?;
         code.require_facts(at.file)?;
         let (file, concise) = (code.file(at.file)?, self.page.concise);
-        let (details, symbols) = (overview(code, file, at, concise)?, file.symbols());
+        let (details, members) =
+            (overview(code, file, at, concise)?, file.symbols().children(at.decl));
 
-        let owner = Some(at.decl).filter(|&decl| decl != DeclId::MODULE);
-        let members = symbols.listed().filter(|&decl| symbols.parent(decl) == owner);
         let mut lines: Vec<u32> =
             details.places.iter().flat_map(|it| it.start_line..=it.end_line).collect();
         lines.sort_unstable();
         lines.dedup();
         lines.retain(|_| !concise);
-        let parts = members.map(Part::Member).chain(lines.into_iter().map(Part::Line)).collect();
+        let parts = members
+            .into_iter()
+            .map(Part::Member)
+            .chain(lines.into_iter().map(Part::Line))
+            .collect();
 
         let describe = |part: &Part<DeclId, u32>| {
             Ok(match *part {
@@ -147,7 +150,7 @@ impl Operation for Show {
 /// The details that are the same on every page.
 fn overview(code: &Code, file: &File, at: DeclRef, concise: bool) -> Result<Details> {
     let source = file.source()?;
-    let (mut places, mut doc, mut decorators) = (Vec::new(), None, Vec::new());
+    let (mut places, mut docs, mut decorators) = (Vec::new(), Vec::new(), Vec::new());
     for decl in file.symbols().places(at.decl) {
         let span = if decl == DeclId::MODULE { source.whole() } else { file.outline[decl].span };
         places.push(Place {
@@ -158,7 +161,9 @@ fn overview(code: &Code, file: &File, at: DeclRef, concise: bool) -> Result<Deta
             signature: file.signature(decl)?.filter(|_| !concise),
         });
         if !concise {
-            doc = doc.or(file.doc(decl)?);
+            // An overload's comment is about that overload, and the implementation's about all.
+            let is_overload = file.outline[decl].flags.contains(Flags::BODILESS);
+            docs.extend(file.doc(decl)?.map(|doc| (is_overload, doc)));
             let written = file.decorators(decl)?.into_iter();
             decorators.extend(written.filter(|it| !decorators.contains(it)).collect::<Vec<_>>());
         }
@@ -175,7 +180,7 @@ fn overview(code: &Code, file: &File, at: DeclRef, concise: bool) -> Result<Deta
     Ok(Details {
         symbol: code.describe(at, concise)?,
         visibility: file.visibility(at.decl),
-        doc,
+        doc: docs.into_iter().min_by_key(|&(is_overload, _)| is_overload).map(|(_, doc)| doc),
         decorators,
         places,
         callers: graph.callers(at)?.len(),
@@ -220,12 +225,7 @@ impl Answer for Details {
         if !self.members.is_empty() {
             text.paragraph().plain("Members").end();
             for member in &self.members {
-                text.dim(format_args!("{:width$}", member.line)).gap();
-                match member.signature.as_ref().filter(|it| it.contains(&member.name)) {
-                    Some(signature) => text.plain(signature),
-                    None => text.dim(member.kind).plain(' ').plain(&member.name),
-                }
-                .end();
+                text.dim(format_args!("{:width$}", member.line)).gap().header(member).end();
             }
         }
         text.paragraph();
