@@ -1,0 +1,216 @@
+//! The binary, run as a user runs it on a folder.
+
+#![expect(clippy::unwrap_used, reason = "a test's helpers fail as the test does")]
+
+use std::{
+    fs,
+    path::PathBuf,
+    process::{Command, Stdio},
+};
+
+use serde_json::Value;
+use tempfile::TempDir;
+
+struct Sandbox(TempDir);
+
+#[derive(Debug)]
+struct Run {
+    status: i32,
+    stdout: String,
+    stderr: String,
+}
+
+impl Sandbox {
+    fn new() -> Self {
+        let sandbox = Self(TempDir::new().unwrap());
+        sandbox.write("fathom.toml", "");
+        sandbox.write(".gitignore", "# notes\nscratch/\n");
+        sandbox.write("scratch/old.py", "def old(): ...\n");
+        sandbox.write("pkg/__init__.py", "");
+        sandbox.write("pkg/mail.py", "def send(to): ...\n");
+        sandbox.write("pkg/app.py", "from .mail import send\n\ndef main():\n    send('ada')\n");
+        sandbox
+    }
+
+    fn path(&self, path: &str) -> PathBuf {
+        self.0.path().join("project").join(path)
+    }
+
+    fn write(&self, path: &str, text: &str) {
+        fs::create_dir_all(self.path(path).parent().unwrap()).unwrap();
+        fs::write(self.path(path), text).unwrap();
+    }
+
+    fn command(&self, line: &str) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_fathom"));
+        command.args(line.split_whitespace()).current_dir(self.path(""));
+        command.env("FATHOM_CACHE_DIR", self.0.path().join("cache"));
+        command
+    }
+
+    fn run(&self, line: &str) -> Run {
+        run(&mut self.command(line))
+    }
+
+    fn json(&self, line: &str) -> Value {
+        serde_json::from_str(&self.run(&format!("{line} --json")).stdout).unwrap()
+    }
+}
+
+fn run(command: &mut Command) -> Run {
+    let output = command.output().unwrap();
+    let text = |bytes| String::from_utf8(bytes).unwrap();
+    Run {
+        status: output.status.code().unwrap(),
+        stdout: text(output.stdout),
+        stderr: text(output.stderr),
+    }
+}
+
+#[test]
+fn a_question_needs_no_set_up_and_is_never_stale() {
+    let sandbox = Sandbox::new();
+    let first = sandbox.run("callers send");
+    assert_eq!(first.stdout, "Callers of pkg/mail.py#send\n  pkg/app.py:4  main  send('ada')\n");
+    assert_eq!((first.status, &*first.stderr), (0, ""));
+
+    sandbox.write("pkg/app.py", "from .mail import send\nsend('bob')\n");
+    assert!(sandbox.run("callers send").stdout.ends_with("  pkg/app.py:2  send('bob')\n"));
+}
+
+#[test]
+fn every_command_answers_in_text_and_in_json() {
+    let sandbox = Sandbox::new();
+    for (line, expected) in [
+        ("index", "5"),
+        ("status", "project"),
+        ("files", "pkg/app.py"),
+        ("doctor", "python"),
+        ("find sen", "send"),
+        ("outline mail.py", "def send(to)"),
+        ("show main", "send('ada')"),
+        ("refs send", "from .mail import send"),
+        ("callers send", "main"),
+        ("callees main", "pkg/mail.py#send"),
+        ("path main send", "send('ada')"),
+        ("hierarchy send", "Nothing"),
+        ("deps pkg/mail.py", "pkg/app.py"),
+        ("export", "pkg/app.py#main"),
+    ] {
+        let run = sandbox.run(line);
+        assert!(run.status == 0 && run.stdout.contains(expected), "{line}: {run:?}");
+        assert!(!run.stdout.contains('\x1b'), "{line} has colour in a pipe");
+        assert!(sandbox.json(line).to_string().contains(expected), "{line}");
+        assert!(
+            sandbox
+                .run("--help")
+                .stdout
+                .contains(&format!("\n  {} ", line.split(' ').next().unwrap()))
+        );
+    }
+}
+
+#[test]
+fn index_status_and_clean_report_their_work() {
+    let sandbox = Sandbox::new();
+    assert_eq!(sandbox.json("status")["indexed"], false);
+    assert_eq!(sandbox.json("index --threads 1")["parsed"], 3);
+    assert_eq!(sandbox.json("index")["parsed"], 0);
+    assert_eq!(sandbox.json("status")["current"], true);
+
+    sandbox.write("pkg/mail.py", "def send(to, copy): ...\n");
+    assert_eq!(sandbox.json("status")["changed"][0], "pkg/mail.py");
+    assert_eq!(sandbox.json("index")["parsed"], 1);
+    assert_eq!(sandbox.json("index --force")["parsed"], 3);
+
+    assert_eq!(sandbox.json("clean")["removed"], 1);
+    assert_eq!(sandbox.json("status")["indexed"], false);
+    assert_eq!(sandbox.run("clean").stdout, "The project has no index.\n");
+}
+
+#[test]
+fn a_skipped_file_names_its_rule() {
+    let sandbox = Sandbox::new();
+    assert_eq!(
+        sandbox.run("files --skipped").stdout,
+        "scratch/  skipped: the rule `scratch/` at .gitignore:2\n"
+    );
+    assert_eq!(sandbox.json("files --why scratch/old.py")["results"][0]["rule"]["line"], 2);
+    assert!(sandbox.run("outline scratch/old.py").stderr.contains(".gitignore:2"));
+    assert_eq!(sandbox.json("find old --no-gitignore")["results"][0]["file"], "scratch/old.py");
+}
+
+#[test]
+fn an_answer_names_the_code_that_it_could_not_search() {
+    let sandbox = Sandbox::new();
+    sandbox.write("fathom.toml", "max_file_size = 100\n");
+    sandbox.write("pkg/big.py", &"send('x')\n".repeat(20));
+    sandbox.write("other_language.js", &"send('x')\n".repeat(20));
+    let ending = "\nNot searched\n  pkg/big.py  200 bytes, over the max_file_size of 100\n";
+    for line in ["callers send", "refs send"] {
+        assert!(sandbox.run(line).stdout.ends_with(ending), "{line}");
+        assert_eq!(sandbox.json(line)["skipped"][0]["cause"], "too_large");
+    }
+}
+
+#[test]
+fn paths_start_at_the_root_or_here_or_are_absolute() {
+    let sandbox = Sandbox::new();
+    sandbox.write("other/mail.py", "");
+    let absolute = sandbox.path("pkg/mail.py");
+    for path in
+        ["mail.py", "./mail.py", "../pkg/mail.py", "pkg/mail.py", absolute.to_str().unwrap()]
+    {
+        let run = run(sandbox.command("outline").arg(path).current_dir(sandbox.path("pkg")));
+        assert!(run.stdout.starts_with("pkg/mail.py\n"), "{path}: {run:?}");
+    }
+    let outside = run(sandbox.command("--root project find send").current_dir(sandbox.0.path()));
+    assert!(outside.stdout.starts_with("pkg/mail.py:1"), "{outside:?}");
+}
+
+#[test]
+fn an_empty_answer_succeeds_and_an_error_is_status_2() {
+    let sandbox = Sandbox::new();
+    let empty = sandbox.run("callers main");
+    assert_eq!((empty.status, &*empty.stdout), (0, "No call is bound to pkg/app.py#main.\n"));
+    for (line, code) in [
+        ("callers sned", "unknown_symbol"),
+        ("outline nothing.py", "unknown_path"),
+        ("callers", "invalid_request"),
+        ("callers send --depth 0", "invalid_request"),
+        ("frobnicate", "invalid_request"),
+        ("--root missing index", "bad_root"),
+        ("export --out missing/graph.json", "io"),
+    ] {
+        let run = sandbox.run(line);
+        assert!(
+            run.status == 2 && run.stdout.is_empty() && run.stderr.starts_with("error: "),
+            "{line}: {run:?}"
+        );
+        assert_eq!(sandbox.run(&format!("{line} --json")).status, 2);
+        let error = &sandbox.json(line)["error"];
+        assert!(error["code"] == code && error["candidates"].is_array(), "{line}: {error}");
+    }
+    sandbox.write("fathom.toml", "\nexclued = []\n");
+    assert!(sandbox.run("index").stderr.contains("fathom.toml:2"));
+}
+
+#[test]
+fn export_is_the_same_wherever_it_goes_and_however_it_is_made() {
+    let (sandbox, elsewhere) = (Sandbox::new(), Sandbox::new());
+    let printed = sandbox.run("export --format jsonl --threads 1").stdout;
+    assert!(printed.lines().count() > 5);
+    assert_eq!(elsewhere.run("export --threads 3 --out ../graph.jsonl").stdout, "");
+    assert_eq!(fs::read_to_string(elsewhere.path("../graph.jsonl")).unwrap(), printed);
+}
+
+#[test]
+fn a_closed_pipe_is_not_an_error() {
+    let sandbox = Sandbox::new();
+    for line in ["export", "callers send"] {
+        let (reader, writer) = std::io::pipe().unwrap();
+        drop(reader);
+        let run = run(sandbox.command(line).stdout(Stdio::from(writer)));
+        assert_eq!((run.status, &*run.stderr), (0, ""), "{line}");
+    }
+}
