@@ -56,7 +56,8 @@ pub fn build() -> Command {
     let root = Globals::augment_args(Command::new("fathom"))
         .version(env!("CARGO_PKG_VERSION"))
         .help_template(format!(
-            "{{about-with-newline}}\n{{usage-heading}} {{usage}}\n\n{}{header}Options:{header:#}\n{{options}}{{after-help}}",
+            "{{about-with-newline}}\n{{usage-heading}} {{usage}}\n\n{}\
+             {header}Options:{header:#}\n{{options}}{{after-help}}",
             grouped(&commands)
         ))
         .override_usage("fathom [--root DIR] COMMAND [ARGS] [--json]")

@@ -50,7 +50,7 @@ impl<'a> Symbols<'a> {
         parent.map(|parent| self.first(parent))
     }
 
-    /// The listed symbols that are declared directly in a symbol or the module, as they are written.
+    /// The symbols that are declared directly in a symbol or the module, as they are written.
     pub fn children(&self, decl: DeclId) -> Vec<DeclId> {
         let parent = Some(decl).filter(|&decl| decl != DeclId::MODULE);
         let mut children: Vec<_> = self.listed().filter(|&it| self.parent(it) == parent).collect();
