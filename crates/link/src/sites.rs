@@ -1,7 +1,7 @@
 //! Turns what a file's imports, names and members mean into its links.
 
 use codefathom_model::{
-    Cause, DeclId, DeclKind, Expr, FileId, Flags, ImportKind, ImportLink, ImportTarget, Links,
+    Body, Cause, DeclId, DeclKind, Expr, FileId, Flags, ImportKind, ImportLink, ImportTarget, Links,
     NodeId, Outcome, Reason, Role, Site, Symbol,
 };
 use smallvec::SmallVec;
@@ -9,11 +9,11 @@ use smallvec::SmallVec;
 use crate::{
     Binder, Module,
     infer::Meaning,
-    types::{At, Place, Type},
+    types::{At, Place, Ty, Type},
 };
 
-/// A value that may be more functions than this is too vague to bind.
-const MOST_VALUES: usize = 8;
+/// An inferred value that may be more things than this is too vague to bind.
+const MOST_VALUES: usize = 4;
 
 type Meanings = SmallVec<[(Meaning, Reason); 2]>;
 
@@ -121,6 +121,9 @@ impl Binder<'_> {
             return otherwise.into_iter().for_each(add);
         }
         let inferred = verdict.inferred || otherwise.is_some();
+        if inferred && targets.len() > MOST_VALUES {
+            return add(Outcome::Unbound(Cause::UnknownReceiver));
+        }
         let mut all: SmallVec<[_; 4]> =
             targets.iter().map(|&(it, reason)| (it, reason, inferred)).collect();
         if role.invokes() {
@@ -134,8 +137,7 @@ impl Binder<'_> {
     /// Adds the functions that a called variable holds, and the constructors of called classes.
     fn add_what_runs(&mut self, at: At, targets: &mut SmallVec<[(Symbol, Reason, bool); 4]>) {
         let named = targets.len();
-        let holds_value = |kind: DeclKind| kind.is_variable() || kind == DeclKind::Getter;
-        if targets.iter().any(|&(target, ..)| holds_value(self.decl(target).kind)) {
+        if targets.iter().any(|&(target, ..)| self.holds_by_name(target)) {
             let value = self.value(at);
             let values =
                 Some(self.types.alternatives(value)).filter(|all| all.len() <= MOST_VALUES);
@@ -172,8 +174,27 @@ impl Binder<'_> {
         }
     }
 
+    /// Whether `variable` is given functions and classes by their names. What a call gives is
+    /// mostly a wrapper, whose inner function is nobody's idea of the callee.
+    fn holds_by_name(&mut self, variable: Symbol) -> bool {
+        fn is_named(body: &Body, node: NodeId, depth: u8) -> bool {
+            match body[node].expr {
+                Expr::Either(left, right) => {
+                    depth > 0 && is_named(body, left, depth - 1) && is_named(body, right, depth - 1)
+                }
+                Expr::Name { .. } | Expr::Member { .. } | Expr::Module(_) => true,
+                Expr::Literal(_) | Expr::Decl(_) => true,
+                _ => false,
+            }
+        }
+        let body = self.body(variable.file);
+        let definition = &body[variable.decl];
+        let mut values = definition.initial.iter().chain(&body[definition.values]).take(MOST_VALUES);
+        self.decl(variable).kind.is_variable() && values.all(|&node| is_named(body, node, 4))
+    }
+
     /// The named function or class of the project that a value of type `ty` is.
-    fn held_by(&mut self, ty: crate::types::Ty) -> Option<Symbol> {
+    fn held_by(&mut self, ty: Ty) -> Option<Symbol> {
         let ty = self.whole_value(ty);
         let symbol = match self.kind(ty) {
             Type::Function { function, .. } => function,

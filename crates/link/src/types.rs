@@ -13,7 +13,7 @@ use smallvec::SmallVec;
 /// Types that expand without end are cut off at this depth.
 const DEEPEST_TYPE: u8 = 16;
 /// A wider union keeps its first members and an unknown one.
-const WIDEST_UNION: usize = 64;
+const WIDEST_UNION: usize = 128;
 
 pub type Tys = SmallVec<[Ty; 8]>;
 

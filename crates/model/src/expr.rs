@@ -31,8 +31,9 @@ pub enum Expr {
     Member { object: NodeId, name: NameId, role: Role, space: Space, flow: Option<FlowId> },
     /// The receiver, or its type, inside the member or class `within`.
     This { within: DeclId, flow: Option<FlowId> },
-    /// The receiver as its supertypes see it, inside the member `within`.
-    Super { within: DeclId, role: Role },
+    /// The receiver inside the member `within`, as the supertypes of its class see it, or those of
+    /// the class `after`.
+    Super { within: DeclId, after: Option<NodeId>, role: Role },
     /// The module that an import loads.
     Module(ImportId),
     /// A function, class, object literal, structural type or parameter, written in place.
@@ -66,7 +67,8 @@ pub enum Expr {
     /// A string made of literal parts and values, in order.
     Template(List<NodeId>),
     /// A value of a built-in type. A collection lists its items; a dictionary, keys and values
-    /// in turn. As a written type, the items are type arguments.
+    /// in turn; a variable's empty list, what is added to it later. As a written type, the items
+    /// are type arguments.
     Builtin(Builtin, List<NodeId>),
     /// A generic with type arguments.
     Apply { generic: NodeId, arguments: List<NodeId> },

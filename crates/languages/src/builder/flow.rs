@@ -1,10 +1,10 @@
 //! The flow graph: the assignments and tests that lie on the way to each use of a name.
 
 use codefathom_model::{
-    DeclId, Expectation, Expr, Flags, Flow, FlowId, NodeId, Role, Space, Span, Test,
+    Builtin, DeclId, Expectation, Expr, Flags, Flow, FlowId, List, NodeId, Role, Space, Span, Test,
 };
 
-use super::{Builder, ScopeKind, entry};
+use super::{Builder, Items, ScopeKind, entry};
 
 /// A point in the flow graph; none where code can't be reached.
 pub type Path = Option<FlowId>;
@@ -32,6 +32,8 @@ pub struct State {
     /// Assignments to names, which are not bound until their scope closes.
     assigned_names: Vec<(NodeId, NodeId)>,
     tested_names: Vec<NodeId>,
+    /// Names that are given one more item, likewise.
+    added_items: Vec<(NodeId, NodeId)>,
 }
 
 struct Function {
@@ -171,6 +173,32 @@ impl Builder {
         }
         self.flow.path =
             self.flow_after(self.path(), |before| Flow::Assign { target, value, before });
+    }
+
+    /// Notes that `call`, such as `list.push(item)`, adds an item to its receiver.
+    pub fn add_item(&mut self, call: NodeId) {
+        if let Expr::Call { callee, arguments, .. } = self.expr(call)
+            && let Expr::Member { object, .. } = self.expr(callee)
+            && let (Expr::Name { .. }, &[item]) = (self.expr(object), &self.body[arguments])
+        {
+            self.flow.added_items.push((object, item));
+        }
+    }
+
+    /// Gives each variable that starts as an empty list the items that are added to it.
+    pub(super) fn finish_lists(&mut self) {
+        let empty_list = |name: NodeId| {
+            let Expr::Name { binding: Some(variable), .. } = self.expr(name) else { return None };
+            let list = self.body[variable].initial.filter(|_| self.body[variable].written.is_none())?;
+            (self.expr(list) == Expr::Builtin(Builtin::List, List::EMPTY)).then_some(list)
+        };
+        let added = self.flow.added_items.iter().filter_map(|&(name, item)| Some((empty_list(name)?, item)));
+        let mut added: Vec<_> = added.filter(|(list, item)| item > list).collect();
+        added.sort_unstable();
+        for run in added.chunk_by(|a, b| a.0 == b.0) {
+            let items: Items<_> = run.iter().map(|&(_, item)| item).collect();
+            self.body.nodes[run[0].0.index()].expr = Expr::Builtin(Builtin::List, self.list(&items));
+        }
     }
 
     /// The branches of a condition that tells nothing of any type.

@@ -89,6 +89,7 @@ impl Builder {
         self.exit_function();
         self.finish_members();
         self.finish_flow();
+        self.finish_lists();
         self.values.sort_unstable();
         for run in self.values.chunk_by(|a, b| a.0 == b.0) {
             let start = self.body.node_lists.len();

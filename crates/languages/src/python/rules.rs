@@ -8,17 +8,9 @@ use crate::{
     prelude::{Globals, Prelude, prelude},
 };
 
-const MODULES: [&str; 9] = [
-    "builtins",
-    "typing",
-    "collections",
-    "contextlib",
-    "copy",
-    "enum",
-    "itertools",
-    "asyncio",
-    "abc",
-];
+const MODULES: [&str; 14] = [
+    "builtins", "typing", "collections", "contextlib", "copy", "enum", "itertools", "asyncio", "abc",
+    "contextvars", "dataclasses", "functools", "queue", "weakref"];
 const BUILTINS: usize = 0;
 const TYPING: usize = 1;
 
@@ -31,7 +23,7 @@ static PRELUDE: [Prelude; MODULES.len()] = [
     prelude!("enum.pyi"),
     prelude!("itertools.pyi"),
     prelude!("asyncio.pyi"),
-    prelude!("abc.pyi"),
+    prelude!("abc.pyi"),prelude!("contextvars.pyi"),prelude!("dataclasses.pyi"),prelude!("functools.pyi"),prelude!("queue.pyi"),prelude!("weakref.pyi"),
 ];
 
 static GLOBALS: Globals = Globals::new(include_str!("prelude/globals.txt"));

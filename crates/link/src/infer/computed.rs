@@ -3,7 +3,7 @@
 //! They are evaluated only when a member or a signature is wanted of them, and come to nothing
 //! known where the choice between two branches is not clear.
 
-use codefathom_model::{Builtin, Cause, Expr, Symbol};
+use codefathom_model::{Builtin, Cause, Expr, Key, Symbol};
 
 use super::{
     Meaning,
@@ -48,6 +48,13 @@ impl Binder<'_> {
 
     fn indexed_type(&mut self, object: Ty, index: Ty) -> Ty {
         let (object, index) = (self.force(object), self.force(index));
+        let index = match self.kind(index) {
+            Type::KeyOf(source) => {
+                let keys = self.keys(source, DEEPEST_UNFOLDING);
+                if keys.is_empty() { index } else { self.types.union(&keys) }
+            }
+            _ => index,
+        };
         let home = self.types.alternatives(object).into_iter().find_map(|it| match self.kind(it) {
             Type::Computed(at, _) => Some(at.file),
             Type::Parameter(symbol) | Type::Module(symbol) => Some(symbol.file),
@@ -57,6 +64,36 @@ impl Binder<'_> {
             _ => self.class_of(it).map(|class| class.file),
         });
         home.map_or(Ty::UNKNOWN, |file| self.indexed(file, object, index))
+    }
+
+    /// The names of the members that `ty` is known to have, as literal types in written order.
+    fn keys(&mut self, ty: Ty, depth: u8) -> Tys {
+        let ty = self.force(ty);
+        let Some(depth) = depth.checked_sub(1) else { return Tys::new() };
+        match self.kind(ty) {
+            Type::Instance(class, _) if !self.program.is_prelude(class.file) => {
+                let base = self.builtin(class.file, Builtin::String, &[]);
+                let mut keys = Tys::new();
+                for part in self.parts(class) {
+                    let mut members = self.outline(part.file).members_of(part.decl).to_vec();
+                    members.sort_by_key(|member| member.decl);
+                    members.retain(|member| !member.on_class && member.key != Key::INDEX);
+                    keys.extend(members.iter().map(|it| self.types.intern(Type::Literal { key: it.key, base })));
+                }
+                keys
+            }
+            Type::Intersection(list) => self.types.items(list).into_iter().flat_map(|it| self.keys(it, depth)).collect(),
+            Type::Computed(at, env) => {
+                let Expr::Mapped { key, .. } = self.expr(at) else { return Tys::new() };
+                let keys = self.bound(Symbol { file: at.file, decl: key });
+                let keys = self.substitute_in(keys, env);
+                match self.kind(keys) {
+                    Type::KeyOf(source) => self.keys(source, depth),
+                    _ => self.types.alternatives(keys),
+                }
+            }
+            _ => Tys::new(),
+        }
     }
 
     fn conditional(&mut self, at: At, env: Env) -> Ty {

@@ -39,7 +39,7 @@ impl Binder<'_> {
         }
         let Some(depth) = depth.checked_sub(1) else { return Fit::Maybe };
         let actual = self.whole_value(actual);
-        let actual = self.force(actual);
+        let (actual, target) = (self.force(actual), self.force(target));
         let each = |this: &mut Self, list: Tys, is_actual: bool| {
             let fit = |it| match is_actual {
                 true => this.fits_within(from, it, target, depth),
@@ -158,7 +158,9 @@ impl Binder<'_> {
         }
         let is_nominal =
             self.decl(class).kind == DeclKind::Class && !self.program.is_prelude(class.file);
+        let asks_nothing = self.outline(class.file).members_of(class.decl).is_empty() && self.decl(class).kind == DeclKind::Object;
         match self.has_members_of(from, actual, class) {
+            _ if asks_nothing => Fit::Yes,
             Fit::Yes if is_nominal => Fit::Maybe,
             Fit::Maybe if is_nominal => Fit::No,
             fit => fit,

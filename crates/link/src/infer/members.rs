@@ -383,7 +383,7 @@ impl Binder<'_> {
         let in_static_table = search.on_class && !self.semantics(owner.file).classes_are_objects;
         let decl = self.decl(owner);
         let is_alone = decl.twin.is_none()
-            && matches!(decl.kind, DeclKind::Object | DeclKind::Class | DeclKind::Function);
+            && matches!(decl.kind, DeclKind::Object | DeclKind::Function);
         let parts = if is_alone { SmallVec::from_slice(&[owner]) } else { self.parts(owner) };
         for part in parts {
             let outline = self.outline(part.file);

@@ -106,11 +106,26 @@ impl Binder<'_> {
             self.unify_shape(pattern, alternative, &mut own);
             found.extend(own.env);
         }
-        for parameter in found.iter().step_by(2) {
+        for (position, parameter) in found.iter().enumerate().step_by(2) {
+            if argument_for(&found[..position], *parameter).is_some() {
+                continue;
+            }
             let all: Tys =
                 found.chunks_exact(2).filter(|it| it[0] == *parameter).map(|it| it[1]).collect();
-            bindings.bind(*parameter, self.types.union(&all));
+            // What every one of several functions accepts is the intersection of what each does.
+            let argument = match self.takes(pattern, *parameter, bindings.from) {
+                true => self.types.intersection(&all),
+                false => self.types.union(&all),
+            };
+            bindings.bind(*parameter, argument);
         }
+    }
+
+    /// Whether `function` is a function whose first parameter has the type `parameter`.
+    fn takes(&mut self, function: Ty, parameter: Ty, from: FileId) -> bool {
+        let Some(&signature) = self.signatures(from, function, false).first() else { return false };
+        let first = self.parameters_of(signature).first().map(|&it| signature.function.sibling(it));
+        first.is_some_and(|first| self.parameter_type(signature, first) == parameter)
     }
 
     fn unify_shape(&mut self, pattern: Ty, actual: Ty, bindings: &mut Bindings) {

@@ -1,8 +1,8 @@
 //! The types of expressions.
 
-use codefathom_model::{Builtin, DeclKind, Expr, Flags, List, NodeId, Symbol};
+use codefathom_model::{Builtin, DeclId, DeclKind, Expr, Flags, Key, List, NodeId, Symbol};
 
-use super::Meaning;
+use super::{Meaning, Wanted};
 use crate::{
     Binder,
     memo::Query,
@@ -54,7 +54,9 @@ impl Binder<'_> {
             | Expr::Member { flow: Some(flow), .. }
             | Expr::This { flow: Some(flow), .. } => self.flowing(at, flow),
             Expr::Member { .. } => self.unnarrowed(at),
-            Expr::Super { within, .. } => self.parent_view(Symbol { file, decl: within }),
+            Expr::Super { within, after, .. } => {
+                self.parent_view(Symbol { file, decl: within }, after.map(|it| at.to(it)))
+            }
             Expr::Decl(decl) => match self.decl(Symbol { file, decl }).kind {
                 DeclKind::Getter | DeclKind::Signature => self.bare_function(Symbol { file, decl }),
                 _ => self.type_of(Meaning::Decl(Symbol { file, decl })),
@@ -64,7 +66,11 @@ impl Binder<'_> {
                 of(self, inner)
             }
             Expr::Index { object, index } => {
-                let (object, index) = (of(self, object), of(self, index));
+                let object = of(self, object);
+                if let Some(member) = self.keyed_by_constant(object, at.to(index)) {
+                    return member;
+                }
+                let index = of(self, index);
                 match self.kind(object) {
                     Type::Class(_)
                         if self.semantics(file).classes_are_objects
@@ -127,22 +133,37 @@ impl Binder<'_> {
         }
     }
 
-    /// An empty object or list as a fallback adds nothing to the type beside it.
+    /// The type of `object[key]`, where a member is declared with that constant as its key.
+    fn keyed_by_constant(&mut self, object: Ty, key: At) -> Option<Ty> {
+        let Expr::Name { name, binding: Some(decl), .. } = self.expr(key) else { return None };
+        let outline = self.outline(key.file);
+        if outline[decl].parent != Some(DeclId::MODULE) || self.semantics(key.file).classes_are_objects {
+            return None;
+        }
+        let bracketed = Key::of(&format!("[{}]", &outline.names[name]));
+        let found = self.lookup(object, Wanted::special(bracketed, key.file));
+        Some(self.members_type(&found)).filter(|it| it.is_known())
+    }
+
+    /// An empty object or a lambda as a fallback adds nothing to the type beside it.
     fn either(&mut self, [left, right]: [Ty; 2]) -> Ty {
         let is_empty = match self.kind(right) {
             Type::Instance(object, _) if self.decl(object).kind == DeclKind::Object => {
                 self.outline(object.file).members_of(object.decl).is_empty()
                     && self.ancestry(object).is_empty()
             }
+            Type::Function { function, .. } => {
+                left != Ty::UNKNOWN && self.decl(function).flags.contains(Flags::ANONYMOUS)
+            }
             _ => false,
         };
         if is_empty && left != Ty::NOTHING { left } else { self.types.union(&[left, right]) }
     }
 
-    fn parent_view(&mut self, within: Symbol) -> Ty {
+    fn parent_view(&mut self, within: Symbol, after: Option<At>) -> Ty {
         let on_class = self.decl(within).flags.intersects(Flags::STATIC | Flags::CLASS_METHOD);
-        self.parent(within)
-            .map_or(Ty::UNKNOWN, |class| self.types.intern(Type::Super { class, on_class }))
+        let named = after.map(|class| self.written(class)).and_then(|it| self.class_of(it));
+        named.or_else(|| self.parent(within)).map_or(Ty::UNKNOWN, |class| self.types.intern(Type::Super { class, on_class }))
     }
 
     fn call_value(&mut self, at: At) -> Ty {
@@ -160,6 +181,10 @@ impl Binder<'_> {
     fn collection(&mut self, at: At, builtin: Builtin, items: List<NodeId>) -> Ty {
         let body = self.body(at.file);
         let nodes = &body[items];
+        if nodes.first().is_some_and(|&first| first > at.node) {
+            // The items are those added to it later.
+            self.memo.infer();
+        }
         let mut types = Tys::new();
         for &node in nodes.iter().take(MOST_ITEMS) {
             let item = self.value(at.to(node));

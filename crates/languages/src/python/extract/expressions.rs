@@ -143,8 +143,8 @@ impl Extractor<'_> {
         let name = last_name(&call.func).unwrap_or_default();
         let is_plain = call.func.is_name_expr();
         if let ("super", true, Some(receiver)) = (name, is_plain, self.receiver) {
-            self.arguments(&call.arguments);
-            return self.out.node(at, Node::Super { within: receiver.method, role: Role::Read });
+            let (within, after) = (receiver.method, self.arguments(&call.arguments).first().copied());
+            return self.out.node(at, Node::Super { within, after, role: Role::Read });
         }
         let callee = self.expression_as(&call.func, role);
         if let ("cast", [to, value]) = (name, &*call.arguments.args)
@@ -162,6 +162,9 @@ impl Extractor<'_> {
             }
             ("import_module", _) => self.dynamic_import(call).unwrap_or(node),
             ("append" | "extend", _) => {
+                if name == "append" {
+                    self.out.add_item(node);
+                }
                 if let (Expr::Attribute(method), [value]) = (&*call.func, &*call.arguments.args)
                     && let Expr::Name(list) = &*method.value
                 {

@@ -104,9 +104,13 @@ impl Extractor<'_> {
 
     fn expression_statement(&mut self, expression: &Expression<'_>) {
         let node = self.expression(expression);
+        let Expression::CallExpression(call) = expression else { return };
+        let name = call.callee_name().unwrap_or_default();
+        if name == "push" {
+            self.out.add_item(node);
+        }
         // Tracking every call as a possible assertion would double the flow graph.
-        if let Expression::CallExpression(call) = expression
-            && call.callee_name().is_some_and(|name| name.starts_with("assert"))
+        if name.starts_with("assert")
             && let Some(subject) = self.guarded_by(node)
         {
             let asserted = self.out.narrowed(self.out.path(), subject, Test::Asserted(node), true);

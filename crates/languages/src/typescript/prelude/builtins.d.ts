@@ -45,7 +45,8 @@ declare class Error {
   name: string; message: string; stack: string; cause;
 }
 
-interface Iterable<T> { [Symbol.iterator](): IterableIterator<T> }
+// A class, so that the collections can extend it.
+declare class Iterable<T> { [Symbol.iterator](): IterableIterator<T> }
 interface IterableIterator<T> extends Iterable<T> {
   next(value?): IteratorResult<T>;
   return?; throw?;

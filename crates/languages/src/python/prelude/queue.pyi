@@ -1,0 +1,6 @@
+class Queue[T]:
+    def get(self, block=True, timeout=None) -> T: ...
+    get_nowait = get
+    put = put_nowait = empty = full = qsize = join = task_done = ...
+
+LifoQueue = PriorityQueue = SimpleQueue = Queue
