@@ -1,8 +1,8 @@
 //! Turns what a file's imports, names and members mean into its links.
 
 use codefathom_model::{
-    Body, Cause, DeclId, DeclKind, Expr, FileId, Flags, ImportKind, ImportLink, ImportTarget, Links,
-    NodeId, Outcome, Reason, Role, Site, Symbol,
+    Body, Cause, DeclId, DeclKind, Expr, FileId, Flags, ImportKind, ImportLink, ImportTarget,
+    Links, NodeId, Outcome, Reason, Role, Site, Symbol,
 };
 use smallvec::SmallVec;
 
@@ -120,6 +120,8 @@ impl Binder<'_> {
         if targets.is_empty() {
             return otherwise.into_iter().for_each(add);
         }
+        targets.sort_by_key(|&(target, _)| target);
+        targets.dedup_by_key(|&mut (target, _)| target);
         let inferred = verdict.inferred || otherwise.is_some();
         if inferred && targets.len() > MOST_VALUES {
             return add(Outcome::Unbound(Cause::UnknownReceiver));
@@ -141,12 +143,10 @@ impl Binder<'_> {
             let value = self.value(at);
             let values =
                 Some(self.types.alternatives(value)).filter(|all| all.len() <= MOST_VALUES);
-            for held in values
-                .into_iter()
-                .flatten()
-                .filter_map(|it| self.held_by(it))
-                .collect::<SmallVec<[_; 4]>>()
-            {
+            // If it may also be something else, the one that is known is only a guess.
+            let all: Option<SmallVec<[_; 4]>> =
+                values.into_iter().flatten().map(|it| self.held_by(it)).collect();
+            for held in all.into_iter().flatten() {
                 if !targets.iter().any(|&(target, ..)| target == held) {
                     targets.push((held, Reason::Value, true));
                 }
@@ -189,7 +189,8 @@ impl Binder<'_> {
         }
         let body = self.body(variable.file);
         let definition = &body[variable.decl];
-        let mut values = definition.initial.iter().chain(&body[definition.values]).take(MOST_VALUES);
+        let mut values =
+            definition.initial.iter().chain(&body[definition.values]).take(MOST_VALUES);
         self.decl(variable).kind.is_variable() && values.all(|&node| is_named(body, node, 4))
     }
 

@@ -189,15 +189,21 @@ impl Builder {
     pub(super) fn finish_lists(&mut self) {
         let empty_list = |name: NodeId| {
             let Expr::Name { binding: Some(variable), .. } = self.expr(name) else { return None };
-            let list = self.body[variable].initial.filter(|_| self.body[variable].written.is_none())?;
+            let list =
+                self.body[variable].initial.filter(|_| self.body[variable].written.is_none())?;
             (self.expr(list) == Expr::Builtin(Builtin::List, List::EMPTY)).then_some(list)
         };
-        let added = self.flow.added_items.iter().filter_map(|&(name, item)| Some((empty_list(name)?, item)));
+        let added = self
+            .flow
+            .added_items
+            .iter()
+            .filter_map(|&(name, item)| Some((empty_list(name)?, item)));
         let mut added: Vec<_> = added.filter(|(list, item)| item > list).collect();
         added.sort_unstable();
         for run in added.chunk_by(|a, b| a.0 == b.0) {
             let items: Items<_> = run.iter().map(|&(_, item)| item).collect();
-            self.body.nodes[run[0].0.index()].expr = Expr::Builtin(Builtin::List, self.list(&items));
+            self.body.nodes[run[0].0.index()].expr =
+                Expr::Builtin(Builtin::List, self.list(&items));
         }
     }
 

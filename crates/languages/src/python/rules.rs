@@ -9,8 +9,21 @@ use crate::{
 };
 
 const MODULES: [&str; 14] = [
-    "builtins", "typing", "collections", "contextlib", "copy", "enum", "itertools", "asyncio", "abc",
-    "contextvars", "dataclasses", "functools", "queue", "weakref"];
+    "builtins",
+    "typing",
+    "collections",
+    "contextlib",
+    "copy",
+    "enum",
+    "itertools",
+    "asyncio",
+    "abc",
+    "contextvars",
+    "dataclasses",
+    "functools",
+    "queue",
+    "weakref",
+];
 const BUILTINS: usize = 0;
 const TYPING: usize = 1;
 
@@ -23,7 +36,12 @@ static PRELUDE: [Prelude; MODULES.len()] = [
     prelude!("enum.pyi"),
     prelude!("itertools.pyi"),
     prelude!("asyncio.pyi"),
-    prelude!("abc.pyi"),prelude!("contextvars.pyi"),prelude!("dataclasses.pyi"),prelude!("functools.pyi"),prelude!("queue.pyi"),prelude!("weakref.pyi"),
+    prelude!("abc.pyi"),
+    prelude!("contextvars.pyi"),
+    prelude!("dataclasses.pyi"),
+    prelude!("functools.pyi"),
+    prelude!("queue.pyi"),
+    prelude!("weakref.pyi"),
 ];
 
 static GLOBALS: Globals = Globals::new(include_str!("prelude/globals.txt"));

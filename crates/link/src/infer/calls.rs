@@ -280,8 +280,10 @@ impl<'a> Binder<'a> {
         env
     }
 
-    fn argument_type(&mut self, argument: Argument, from: FileId) -> Ty {
+    /// The type of an argument. A list written in place is a tuple where one is `wanted`.
+    fn argument_type(&mut self, argument: Argument, wanted: Ty, from: FileId) -> Ty {
         let ty = match argument.value {
+            Value::At(at) if matches!(self.kind(wanted), Type::Tuple { .. }) => self.as_tuple(at),
             Value::At(at) => self.value(at),
             Value::Typed(ty) => ty,
         };
@@ -344,10 +346,8 @@ impl<'a> Binder<'a> {
         let mut fit = Fit::Yes;
         for (position, &argument) in call.arguments.iter().enumerate() {
             let Some(parameter) = self.parameter_for(signature, call, position) else { continue };
-            let (wanted, actual) = (
-                self.parameter_type(signature, parameter),
-                self.argument_type(argument, call.from),
-            );
+            let wanted = self.parameter_type(signature, parameter);
+            let actual = self.argument_type(argument, wanted, call.from);
             fit = fit.min(self.fits(call.from, actual, wanted));
             if fit == Fit::No {
                 break;
@@ -400,7 +400,7 @@ impl<'a> Binder<'a> {
                 let pattern =
                     if made.is_some() { self.substitute(pattern, &given) } else { pattern };
                 if self.types.is_open(pattern) {
-                    let actual = self.argument_type(argument, call.from);
+                    let actual = self.argument_type(argument, pattern, call.from);
                     self.unify(pattern, actual, &mut bindings);
                 }
             }

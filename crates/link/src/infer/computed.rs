@@ -78,11 +78,17 @@ impl Binder<'_> {
                     let mut members = self.outline(part.file).members_of(part.decl).to_vec();
                     members.sort_by_key(|member| member.decl);
                     members.retain(|member| !member.on_class && member.key != Key::INDEX);
-                    keys.extend(members.iter().map(|it| self.types.intern(Type::Literal { key: it.key, base })));
+                    keys.extend(
+                        members
+                            .iter()
+                            .map(|it| self.types.intern(Type::Literal { key: it.key, base })),
+                    );
                 }
                 keys
             }
-            Type::Intersection(list) => self.types.items(list).into_iter().flat_map(|it| self.keys(it, depth)).collect(),
+            Type::Intersection(list) => {
+                self.types.items(list).into_iter().flat_map(|it| self.keys(it, depth)).collect()
+            }
             Type::Computed(at, env) => {
                 let Expr::Mapped { key, .. } = self.expr(at) else { return Tys::new() };
                 let keys = self.bound(Symbol { file: at.file, decl: key });

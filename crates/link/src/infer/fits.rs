@@ -50,6 +50,12 @@ impl Binder<'_> {
                 .fold((Fit::Yes, Fit::No), |(worst, best), fit| (worst.min(fit), best.max(fit)))
         };
         match (self.kind(actual), self.kind(target)) {
+            // A guard is rare enough that an unknown function is taken not to be one.
+            (Type::Unknown | Type::External(_), Type::Function { .. })
+                if self.is_guard(from, target) =>
+            {
+                Fit::No
+            }
             (Type::Unknown | Type::Nothing, _) => Fit::Maybe,
             (Type::Union(list), _) => match each(self, self.types.items(list), true) {
                 (worst, best) if worst == best => best,
@@ -94,6 +100,9 @@ impl Binder<'_> {
                 }
             }
             (Type::Tuple { items, .. }, Type::Tuple { items: targets, .. }) => {
+                if self.types[items].len() > self.types[targets].len() {
+                    return Fit::No;
+                }
                 let pairs = self.types.items(items).into_iter().zip(self.types.items(targets));
                 pairs
                     .map(|(item, target)| self.fits_within(from, item, target, depth))
@@ -131,11 +140,13 @@ impl Binder<'_> {
                 self.class_of(actual).is_some_and(|class| self.has_opaque_ancestor(class));
             return if is_opaque { Fit::Maybe } else { Fit::No };
         };
-        let wants_guard = self
-            .signatures(from, target, false)
+        (!self.is_guard(from, target) || self.narrowed_by(given).is_some()).into()
+    }
+
+    fn is_guard(&mut self, from: FileId, function: Ty) -> bool {
+        self.signatures(from, function, false)
             .first()
-            .is_some_and(|&it| self.narrowed_by(it).is_some());
-        (!wants_guard || self.narrowed_by(given).is_some()).into()
+            .is_some_and(|&it| self.narrowed_by(it).is_some())
     }
 
     fn fits_instance(&mut self, from: FileId, actual: Ty, target: Ty, class: Symbol) -> Fit {
@@ -158,7 +169,8 @@ impl Binder<'_> {
         }
         let is_nominal =
             self.decl(class).kind == DeclKind::Class && !self.program.is_prelude(class.file);
-        let asks_nothing = self.outline(class.file).members_of(class.decl).is_empty() && self.decl(class).kind == DeclKind::Object;
+        let asks_nothing = self.outline(class.file).members_of(class.decl).is_empty()
+            && self.decl(class).kind == DeclKind::Object;
         match self.has_members_of(from, actual, class) {
             _ if asks_nothing => Fit::Yes,
             Fit::Yes if is_nominal => Fit::Maybe,

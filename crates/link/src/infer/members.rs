@@ -382,8 +382,8 @@ impl Binder<'_> {
         let Wanted { key, space, .. } = search.wanted;
         let in_static_table = search.on_class && !self.semantics(owner.file).classes_are_objects;
         let decl = self.decl(owner);
-        let is_alone = decl.twin.is_none()
-            && matches!(decl.kind, DeclKind::Object | DeclKind::Function);
+        let is_alone =
+            decl.twin.is_none() && matches!(decl.kind, DeclKind::Object | DeclKind::Function);
         let parts = if is_alone { SmallVec::from_slice(&[owner]) } else { self.parts(owner) };
         for part in parts {
             let outline = self.outline(part.file);

@@ -82,19 +82,10 @@ impl Binder<'_> {
                     _ => self.indexed(file, object, index),
                 }
             }
-            Expr::Element { of: sequence, position } => match self.expr(at.to(sequence)) {
-                // In `[a, b] = [b, a]` each part keeps its own type.
-                Expr::Builtin(Builtin::List, items)
-                    if (position as usize) < self.body(file)[items].len() =>
-                {
-                    let item = self.body(file)[items][position as usize];
-                    of(self, item)
-                }
-                _ => {
-                    let sequence = of(self, sequence);
-                    self.element(file, sequence, position as usize)
-                }
-            },
+            Expr::Element { of: sequence, position } => {
+                let sequence = self.as_tuple(at.to(sequence));
+                self.element(file, sequence, position as usize)
+            }
             Expr::Iterated(source) | Expr::Spread(source) => {
                 let source = of(self, source);
                 self.iterated(file, source)
@@ -137,7 +128,9 @@ impl Binder<'_> {
     fn keyed_by_constant(&mut self, object: Ty, key: At) -> Option<Ty> {
         let Expr::Name { name, binding: Some(decl), .. } = self.expr(key) else { return None };
         let outline = self.outline(key.file);
-        if outline[decl].parent != Some(DeclId::MODULE) || self.semantics(key.file).classes_are_objects {
+        if outline[decl].parent != Some(DeclId::MODULE)
+            || self.semantics(key.file).classes_are_objects
+        {
             return None;
         }
         let bracketed = Key::of(&format!("[{}]", &outline.names[name]));
@@ -163,7 +156,9 @@ impl Binder<'_> {
     fn parent_view(&mut self, within: Symbol, after: Option<At>) -> Ty {
         let on_class = self.decl(within).flags.intersects(Flags::STATIC | Flags::CLASS_METHOD);
         let named = after.map(|class| self.written(class)).and_then(|it| self.class_of(it));
-        named.or_else(|| self.parent(within)).map_or(Ty::UNKNOWN, |class| self.types.intern(Type::Super { class, on_class }))
+        named
+            .or_else(|| self.parent(within))
+            .map_or(Ty::UNKNOWN, |class| self.types.intern(Type::Super { class, on_class }))
     }
 
     fn call_value(&mut self, at: At) -> Ty {
@@ -176,6 +171,14 @@ impl Binder<'_> {
             return ty;
         }
         self.call_result(ty, &call)
+    }
+
+    /// The type of the expression at `at`, reading a list as a tuple.
+    pub(super) fn as_tuple(&mut self, at: At) -> Ty {
+        match self.expr(at) {
+            Expr::Builtin(Builtin::List, items) => self.collection(at, Builtin::Tuple, items),
+            _ => self.value(at),
+        }
     }
 
     fn collection(&mut self, at: At, builtin: Builtin, items: List<NodeId>) -> Ty {

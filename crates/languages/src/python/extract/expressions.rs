@@ -143,7 +143,8 @@ impl Extractor<'_> {
         let name = last_name(&call.func).unwrap_or_default();
         let is_plain = call.func.is_name_expr();
         if let ("super", true, Some(receiver)) = (name, is_plain, self.receiver) {
-            let (within, after) = (receiver.method, self.arguments(&call.arguments).first().copied());
+            let (within, after) =
+                (receiver.method, self.arguments(&call.arguments).first().copied());
             return self.out.node(at, Node::Super { within, after, role: Role::Read });
         }
         let callee = self.expression_as(&call.func, role);

@@ -12,9 +12,13 @@ use ruff_python_ast::{Expr, Stmt};
 use ruff_text_size::Ranged;
 
 use super::parse::parse;
-use crate::builder::{Builder, Items};
+use crate::{
+    builder::{Builder, Items},
+    screen::{Syntax, screen},
+};
 
 pub fn extract(path: &str, text: &str) -> Result<Facts, SkipCause> {
+    screen(text, Syntax::Python)?;
     let (module, errors) = parse(path, text);
     let mut extractor = Extractor {
         out: Builder::new(text),

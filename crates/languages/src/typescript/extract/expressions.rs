@@ -66,9 +66,11 @@ impl Extractor<'_> {
             }
             Expression::ClassExpression(it) => return self.anonymous(Definable::Class(it), at),
             Expression::AssignmentExpression(assignment) => return self.assignment(assignment),
-            Expression::Super(_) => {
-                self.receiver.map_or(Expr::Unknown, |within| Expr::Super { within, after: None, role })
-            }
+            Expression::Super(_) => self.receiver.map_or(Expr::Unknown, |within| Expr::Super {
+                within,
+                after: None,
+                role,
+            }),
             Expression::NewExpression(new) => {
                 let callee = self.callee(&new.callee, new.type_arguments.as_deref(), Role::New);
                 let arguments = self.arguments(&new.arguments);

@@ -26,6 +26,7 @@ use oxc_span::GetSpan;
 use super::{parse::parse, rules::DEFAULT_EXPORT};
 use crate::{
     builder::{Builder, Items, Named},
+    screen::{Syntax, screen},
     summary,
 };
 
@@ -35,6 +36,7 @@ thread_local! {
 }
 
 pub fn extract(path: &str, text: &str) -> Result<Facts, SkipCause> {
+    screen(text, Syntax::Script)?;
     let name = path.rsplit('/').next().unwrap_or(path).to_ascii_lowercase();
     let is_typescript = name.ends_with("ts") || name.ends_with("tsx");
     ARENA.with_borrow_mut(|arena| {
@@ -50,6 +52,7 @@ pub fn extract(path: &str, text: &str) -> Result<Facts, SkipCause> {
             top_level: Vec::new(),
             receiver: None,
             re_exports: Items::new(),
+            conditional_owner: DeclId::MODULE,
         };
         extractor.out.outline.errors = errors;
         extractor.program(&program);
@@ -70,6 +73,8 @@ struct Extractor<'a> {
     /// The member or function that gives `this` its meaning here.
     receiver: Option<DeclId>,
     re_exports: Items<NodeId>,
+    /// The declaration in which the innermost conditional type stands.
+    conditional_owner: DeclId,
 }
 
 /// The module or namespace around the current point.
@@ -158,12 +163,15 @@ impl Extractor<'_> {
         if self.out.owner != container || (blocks > 0 && !hoisted) {
             return;
         }
+        if container == DeclId::MODULE {
+            self.top_level.push(first);
+        }
         let is_implied = is_ambient && self.out.outline[decl].kind != DeclKind::Alias;
         match export {
             Export::Default => self.export_as(DEFAULT_EXPORT, first),
             Export::Named => self.out.add_member(container, first, false),
             Export::No if is_implied => self.out.add_member(container, first, false),
-            Export::No if container == DeclId::MODULE => return self.top_level.push(first),
+
             Export::No => return,
         }
         self.out.decl(decl).flags |= Flags::EXPORTED;

@@ -138,7 +138,11 @@ impl Extractor<'_> {
             TSType::TSMappedType(it) => self.mapped(it),
             TSType::TSConditionalType(it) => self.conditional(it),
             TSType::TSInferType(it) => {
-                let parameter = self.type_parameter(&it.type_parameter);
+                // It belongs to the conditional type, however deep in the pattern it stands.
+                let parameter = self.under(self.conditional_owner, |this| {
+                    this.add_type_parameter(&it.type_parameter)
+                });
+                self.out.bind_hoisted(parameter);
                 self.bound(parameter, &it.type_parameter);
                 Expr::Decl(parameter)
             }
@@ -259,17 +263,17 @@ impl Extractor<'_> {
         list: Option<&TSTypeParameterDeclaration<'_>>,
     ) {
         let Some(list) = list else { return };
-        let decls: Items<_> = list.params.iter().map(|it| self.type_parameter(it)).collect();
+        let decls: Items<_> = list.params.iter().map(|it| self.add_type_parameter(it)).collect();
         for (&decl, parameter) in decls.iter().zip(&list.params) {
+            self.out.bind(decl);
             self.bound(decl, parameter);
         }
         self.out.shape(generic).type_parameters = self.out.decl_list(&decls);
     }
 
-    fn type_parameter(&mut self, parameter: &TSTypeParameter<'_>) -> DeclId {
+    fn add_type_parameter(&mut self, parameter: &TSTypeParameter<'_>) -> DeclId {
         let name = self.binding_name(&parameter.name);
-        let decl = self.out.add(DeclKind::TypeParameter, name, span(parameter), Flags::LOCAL);
-        self.out.bind(decl)
+        self.out.add(DeclKind::TypeParameter, name, span(parameter), Flags::LOCAL)
     }
 
     fn bound(&mut self, decl: DeclId, parameter: &TSTypeParameter<'_>) {
@@ -297,10 +301,12 @@ impl Extractor<'_> {
 
     fn conditional(&mut self, conditional: &TSConditionalType<'_>) -> Expr {
         let subject = self.written(&conditional.check_type);
-        self.out.enter_scope(ScopeKind::Block);
+        let outer = std::mem::replace(&mut self.conditional_owner, self.out.owner);
+        self.out.enter_scope(ScopeKind::Function);
         let (pattern, yes) =
             (self.written(&conditional.extends_type), self.written(&conditional.true_type));
         self.out.exit_scope();
+        self.conditional_owner = outer;
         let no = self.written(&conditional.false_type);
         Expr::Conditional {
             parts: self.out.list(&[subject, pattern, yes, no]),

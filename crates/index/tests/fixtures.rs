@@ -1,0 +1,193 @@
+//! Runs the projects in `fixtures/`, which say inline what their names mean.
+//!
+//! A fixture opens with what it shows. Each file follows a line `--- path`. A line of source may
+//! end with `#>` or `//>` and marks, separated by `;`:
+//!
+//! | mark | says |
+//! | --- | --- |
+//! | `save -> a.py#Model.save` | `save` on this line is exactly bound to this, and nothing else |
+//! | `save ~> A.save, B.save` | it is bound by inference; the path is left out within a file |
+//! | `save -> external json` | it is a library's |
+//! | `save -> unbound UnknownReceiver` | it is not bound, for this cause |
+//! | `save as Call` | the reference has this role |
+//! | `import -> a.py, b.py` | the imports that start on this line lead here |
+//! | `Method Model.save` | this line declares that symbol, of that kind |
+//! | `no symbols` | it declares none |
+//! | `Overrides a.py#Base.save` | what it declares has this relation; `no relations` if none |
+//! | `guarded If, Loop` | its last call has these guards, from the inside out |
+
+use std::{fs, path::Path};
+
+use codefathom_index::{Index, Snapshot, index_in_memory};
+use codefathom_model::{
+    DeclId, DeclKind, Expr, FileId, ImportTarget, Outcome, Reference, Span, Symbol, references,
+};
+
+#[test]
+fn python() {
+    run_all("python");
+}
+
+#[test]
+fn typescript() {
+    run_all("typescript");
+}
+
+#[test]
+fn javascript() {
+    run_all("javascript");
+}
+
+#[test]
+fn a_wrong_mark_fails() {
+    let project = "--- a.py\ndef f(): ...\ndef g(): ...\nf() #> f -> g\ng() #> g ~> g; h -> g\n";
+    assert_eq!(failures(project).len(), 3);
+}
+
+fn run_all(language: &str) {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures").join(language);
+    let mut all = Vec::new();
+    for entry in fs::read_dir(folder).expect("the fixtures are there") {
+        let path = entry.expect("a fixture is listed").path();
+        let failed = failures(&fs::read_to_string(&path).expect("a fixture is text"));
+        all.extend(failed.iter().map(|failure| format!("{}:{failure}", path.display())));
+    }
+    all.sort();
+    assert!(all.is_empty(), "\n{}", all.join("\n"));
+}
+
+struct Mark<'a> {
+    fixture_line: usize,
+    path: &'a str,
+    source_line: Span,
+    text: &'a str,
+}
+
+fn failures(fixture: &str) -> Vec<String> {
+    let (mut files, mut marks) = (Vec::<(&str, String)>::new(), Vec::new());
+    for (fixture_line, line) in (1..).zip(fixture.lines()) {
+        if let Some(path) = line.strip_prefix("--- ") {
+            files.push((path, String::new()));
+        } else if let Some((path, text)) = files.last_mut() {
+            let (code, said) =
+                line.split_once("//>").or(line.split_once("#>")).unwrap_or((line, ""));
+            let start = text.len() as u32;
+            *text += code;
+            *text += "\n";
+            let source_line = Span::new(start, text.len() as u32);
+            let said = said.split(';').map(str::trim).filter(|text| !text.is_empty());
+            marks.extend(said.map(|text| Mark { fixture_line, path, source_line, text }));
+        }
+    }
+    assert!(!marks.is_empty(), "a fixture without marks checks nothing");
+    let index = index_in_memory(files).expect("a project in memory is indexed");
+    let check = |mark: &Mark<'_>| {
+        let position = index.files().iter().position(|file| &*file.path == mark.path)?;
+        let line = Line { index: &index, file: FileId::new(position), span: mark.source_line };
+        let actual = line.describe(mark.text).expect("the marked file has facts");
+        let holds = actual.iter().any(|actual| actual == mark.text);
+        (!holds).then(|| format!("{}: `{}`, but {actual:?}", mark.fixture_line, mark.text))
+    };
+    marks.iter().filter_map(check).collect()
+}
+
+/// A line of an indexed file.
+struct Line<'a> {
+    index: &'a Index,
+    file: FileId,
+    span: Span,
+}
+
+type Described = Result<Vec<String>, codefathom_index::Error>;
+
+impl Line<'_> {
+    /// The true marks of the same form as `mark`.
+    fn describe(&self, mark: &str) -> Described {
+        match *mark.split(' ').collect::<Vec<_>>() {
+            ["import", "->", ..] => self.imports(),
+            [name, "->" | "~>", ..] => self.meanings(name),
+            [name, "as", _] => {
+                Ok(self.named(name)?.iter().map(|it| format!("{name} as {:?}", it.role)).collect())
+            }
+            ["guarded", ..] => self.guards(),
+            _ => self.declarations(),
+        }
+    }
+
+    fn id(&self, symbol: Symbol) -> String {
+        let path = &self.index.files()[symbol.file.index()].path;
+        let Some(outline) =
+            self.index.outline(symbol.file).ok().filter(|_| symbol.decl != DeclId::MODULE)
+        else {
+            return path.to_string();
+        };
+        let shown =
+            outline.ancestors(symbol.decl).filter(|&it| outline[it].kind != DeclKind::Module);
+        let mut names: Vec<_> =
+            shown.map(|it| outline.name_of(it)).filter(|it| !it.is_empty()).collect();
+        names.reverse();
+        let setter = if outline[symbol.decl].kind == DeclKind::Setter { "=" } else { "" };
+        let file = if symbol.file == self.file { String::new() } else { format!("{path}#") };
+        format!("{file}{}{setter}", names.join("."))
+    }
+
+    fn named(&self, name: &str) -> Result<Vec<Reference>, codefathom_index::Error> {
+        let (index, file) = (self.index, self.file);
+        let (outline, text) = (index.outline(file)?, index.text(file)?);
+        let mut all = references(file, outline, index.body(file)?, index.links(file)?);
+        all.retain(|it| self.span.contains(it.span.start) && it.span.text(&text) == name);
+        Ok(all)
+    }
+
+    fn meanings(&self, name: &str) -> Described {
+        let libraries = &self.index.links(self.file)?.libraries;
+        let describe = |sites: &[Reference]| {
+            let outcomes = sites.iter().map(|site| match site.outcome {
+                Outcome::Bound { target, .. } => self.id(target),
+                Outcome::External(library) => format!("external {}", libraries[library as usize]),
+                Outcome::Unbound(cause) => format!("unbound {cause:?}"),
+            });
+            let is_inferred = matches!(sites[0].outcome, Outcome::Bound { inferred: true, .. });
+            let arrow = if is_inferred { "~>" } else { "->" };
+            format!("{name} {arrow} {}", outcomes.collect::<Vec<_>>().join(", "))
+        };
+        Ok(self.named(name)?.chunk_by(|a, b| a.node == b.node).map(describe).collect())
+    }
+
+    fn imports(&self) -> Described {
+        let (outline, links) = (self.index.outline(self.file)?, self.index.links(self.file)?);
+        let here =
+            links.imports.iter().filter(|it| self.span.contains(outline[it.import].span.start));
+        let targets = here.map(|link| match link.target {
+            ImportTarget::File(file) => self.index.files()[file.index()].path.to_string(),
+            ImportTarget::Library(it) | ImportTarget::Standard(it) => {
+                format!("external {}", links.libraries[it as usize])
+            }
+            other => format!("{other:?}"),
+        });
+        Ok(vec![format!("import -> {}", targets.collect::<Vec<_>>().join(", "))])
+    }
+
+    fn declarations(&self) -> Described {
+        let (outline, file) = (self.index.outline(self.file)?, self.file);
+        let is_here = |decl: DeclId| self.span.contains(outline[decl].name_start);
+        let symbols = outline.decls().filter(|&(id, decl)| decl.is_symbol() && is_here(id));
+        let symbols =
+            symbols.map(|(decl, it)| format!("{:?} {}", it.kind, self.id(Symbol { file, decl })));
+        let relations = self.index.links(file)?.relations.iter().filter(|it| is_here(it.from));
+        let relations = relations.map(|it| format!("{:?} {}", it.kind, self.id(it.to)));
+        let or_none =
+            |all: Vec<String>, what| if all.is_empty() { vec![format!("no {what}")] } else { all };
+        Ok([or_none(symbols.collect(), "symbols"), or_none(relations.collect(), "relations")]
+            .concat())
+    }
+
+    fn guards(&self) -> Described {
+        let body = self.index.body(self.file)?;
+        let calls = body.nodes.iter().filter(|it| matches!(it.expr, Expr::Call { .. }));
+        let last = calls.map(|it| it.span.start).filter(|&it| self.span.contains(it)).max();
+        let kinds =
+            last.iter().flat_map(|&at| body.guards_at(at)).map(|it| format!("{:?}", it.kind));
+        Ok(vec![format!("guarded {}", kinds.collect::<Vec<_>>().join(", "))])
+    }
+}
