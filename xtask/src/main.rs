@@ -1,0 +1,64 @@
+//! Measures fathom on the pinned corpora. `bench/README.md` explains the set-up.
+
+mod accuracy;
+mod speed;
+mod tools;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use crate::tools::{Result, Tools};
+
+/// Measures the release build of fathom, or the binary that FATHOM_BIN names.
+#[derive(Parser)]
+#[command(bin_name = "cargo xtask")]
+enum Task {
+    /// Scores calls, symbols and imports against the truth files in FATHOM_TRUTH_DIR.
+    Accuracy {
+        #[arg(default_values = ["rxjs", "mobx", "tiptap", "webpack", "flask", "rich", "django"])]
+        corpora: Vec<String>,
+    },
+    /// Times a cold index beside `ctags -R`.
+    Bench {
+        #[arg(default_values = ["django", "webpack", "effect"])]
+        corpora: Vec<String>,
+        /// How often each program is timed.
+        #[arg(long, default_value_t = 11, value_parser = clap::value_parser!(u16).range(1..))]
+        runs: u16,
+    },
+    /// Compares `refs` with the language servers in FATHOM_ORACLE_DIR.
+    Refs {
+        #[arg(default_values = ["tiptap", "webpack", "flask"])]
+        corpora: Vec<String>,
+        /// Lists the differences.
+        #[arg(long)]
+        show: bool,
+    },
+}
+
+fn main() -> ExitCode {
+    match run(Task::parse()) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("xtask: {error}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn run(task: Task) -> Result<()> {
+    match task {
+        Task::Accuracy { corpora } => accuracy::report(&corpora),
+        Task::Bench { corpora, runs } => speed::report(&corpora, runs),
+        Task::Refs { corpora, show } => {
+            let tools = Tools::new()?;
+            corpora.iter().try_for_each(|name| {
+                let mut script = tools.script("refs_agreement.py");
+                script.arg(tools.corpus(name)?).args(show.then_some("--show"));
+                print!("{}", tools::output(&mut script)?);
+                Ok(())
+            })
+        }
+    }
+}

@@ -1,0 +1,79 @@
+//! Finds and runs the programs that a measurement needs.
+
+use std::{
+    env,
+    path::{Path, PathBuf},
+    process::{Command, Stdio},
+};
+
+use serde_json::Value;
+use tempfile::TempDir;
+
+pub type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
+
+const WORKSPACE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/..");
+
+/// The binary under test, and a folder that keeps its indexes apart from the user's.
+pub struct Tools {
+    binary: PathBuf,
+    scratch: TempDir,
+}
+
+impl Tools {
+    pub fn new() -> Result<Self> {
+        let binary = match env::var_os("FATHOM_BIN") {
+            Some(path) => path.into(),
+            None => build_release()?,
+        };
+        Ok(Self { binary, scratch: TempDir::new()? })
+    }
+
+    /// A path in the scratch folder.
+    pub fn scratch(&self, name: &str) -> PathBuf {
+        self.scratch.path().join(name)
+    }
+
+    /// The folder of fathom's indexes.
+    pub fn cache(&self) -> PathBuf {
+        self.scratch("cache")
+    }
+
+    pub fn fathom(&self, root: &Path) -> Command {
+        let mut command = Command::new(&self.binary);
+        command.env("FATHOM_CACHE_DIR", self.cache()).arg("--root").arg(root);
+        command
+    }
+
+    /// One of the scripts in `bench/`.
+    pub fn script(&self, name: &str) -> Command {
+        let mut command = Command::new("python3");
+        command.arg(Path::new(WORKSPACE).join("bench").join(name));
+        command.env("FATHOM_BIN", &self.binary).env("FATHOM_CACHE_DIR", self.cache());
+        command
+    }
+
+    /// The folder of a corpus, which is downloaded on first use.
+    pub fn corpus(&self, name: &str) -> Result<PathBuf> {
+        Ok(output(self.script("corpus.py").arg(name))?.trim_end().into())
+    }
+}
+
+/// Runs `command` and returns what it printed. Its errors go to the terminal.
+pub fn output(command: &mut Command) -> Result<String> {
+    let done = command.stderr(Stdio::inherit()).output();
+    let done = done.map_err(|error| format!("cannot run {command:?}: {error}"))?;
+    if !done.status.success() {
+        return Err(format!("{command:?} failed with {}", done.status).into());
+    }
+    Ok(String::from_utf8(done.stdout)?)
+}
+
+fn build_release() -> Result<PathBuf> {
+    let mut cargo = Command::new(env!("CARGO"));
+    cargo.current_dir(WORKSPACE).args(["build", "--release", "--bin", "fathom"]);
+    let messages = output(cargo.arg("--message-format=json-render-diagnostics"))?;
+    let executable = messages.lines().find_map(|line| {
+        serde_json::from_str::<Value>(line).ok()?["executable"].as_str().map(PathBuf::from)
+    });
+    Ok(executable.ok_or("cargo built no executable")?)
+}
