@@ -205,7 +205,7 @@ class Oracle:
         )
 
     def spans(self, place: Place, seen: frozenset[Place] = frozenset()) -> set[Span]:
-        """A declaration, and what else its call may be bound to: overloads, constructors, aliases."""
+        """A declaration, and what else its call may mean: overloads, constructors, aliases."""
         if place.path not in self.files or place in seen:
             return set()
         source = parse(place.path)

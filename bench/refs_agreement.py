@@ -5,8 +5,9 @@ Method:
 - The sample is drawn, with a seed, from the named symbols of every kind that `fathom export` lists.
 - A site is a file and a line. Only bound sites count on fathom's side, never `possible` ones.
 - Declarations are left out of both sides: the lines on which either side declares that name.
-- The servers treat a member, what it overrides and what overrides those as one symbol, and so a
+- TypeScript treats a member, what it overrides and what overrides those as one symbol, and so a
   getter and its setter. fathom's sites are therefore united over that family, by `hierarchy`.
+  pyright merges only some of a family, so it is asked about each member and its sites are united.
 - pyright searches by spelling, so in Python a site under another name (an alias, or `C()` for
   `__init__`) is left out of fathom's side.
 - Agreement is the shared sites over all sites, summed over the sample. Precision and recall take
@@ -80,6 +81,7 @@ class Fathom:
         return random.Random(seed).sample(named, min(size, len(named)))
 
     def family(self, symbol: Record) -> list[Record]:
+        """The symbol, and then the members that a server may take for the same one."""
         found = [symbol]
         for member in found:
             if member["kind"] not in MEMBERS:
@@ -91,11 +93,12 @@ class Fathom:
                     found.append(self.by_id[name])
         return found
 
-    def sites(self, symbol: Record) -> set[Site]:
+    def sites(self, family: list[Record]) -> set[Site]:
+        symbol = family[0]
         by_spelling = symbol["file"].endswith(".py")
         return {
             (site["file"], site["line"])
-            for member in self.family(symbol)
+            for member in family
             for site in self.ask("refs", member)
             if site["tier"] != "possible" and (not by_spelling or site["name"] == symbol["name"])
         }
@@ -142,9 +145,9 @@ def server_hits(root: Path, extensions: tuple[str, ...], symbols: list[Record]) 
     store = CACHE / "refs" / f"{root.name}-{digest.hexdigest()[:12]}.json"
     known = json.loads(store.read_text()) if store.exists() else {}
     queries = [query(symbol) for symbol in symbols]
-    if new := [each for each in queries if str(each) not in known]:
+    if new := [each for each in dict.fromkeys(queries) if str(each) not in known]:
         ask = ask_typescript if extensions == SCRIPTS else ask_pyright
-        known |= zip(map(str, new), ask(root, new), strict=True)
+        known.update(zip(map(str, new), ask(root, new), strict=True))
         store.parent.mkdir(parents=True, exist_ok=True)
         store.write_text(json.dumps(known))
     return [known[str(each)] for each in queries]
@@ -157,11 +160,12 @@ class Comparison:
     theirs: set[Site]
 
 
-def compare(fathom: Fathom, symbol: Record, hits: list[Hit]) -> Comparison:
+def compare(fathom: Fathom, family: list[Record], hits: list[Hit]) -> Comparison:
+    symbol = family[0]
     declared = fathom.declarations(symbol["name"])
     declared |= {(file, line) for file, line, is_declaration in hits if is_declaration}
     theirs = {(file, line) for file, line, _ in hits}
-    return Comparison(symbol, fathom.sites(symbol) - declared, theirs - declared)
+    return Comparison(symbol, fathom.sites(family) - declared, theirs - declared)
 
 
 def show(root: Path, each: Comparison) -> None:
@@ -190,8 +194,11 @@ def main() -> None:
     in_python = sum(symbol["file"].endswith(".py") for symbol in fathom.symbols)
     extensions = (".py",) if 2 * in_python > len(fathom.symbols) else SCRIPTS
     symbols = fathom.sample(extensions, args.count, args.seed)
-    answers = zip(symbols, server_hits(root, extensions, symbols), strict=True)
-    comparisons = [compare(fathom, symbol, hits) for symbol, hits in answers]
+    families = [fathom.family(symbol) for symbol in symbols]
+    asked = [family[:1] if extensions == SCRIPTS else family for family in families]
+    answers = iter(server_hits(root, extensions, [each for group in asked for each in group]))
+    hits = [[hit for _ in group for hit in next(answers)] for group in asked]
+    comparisons = [compare(fathom, *pair) for pair in zip(families, hits, strict=True)]
     differing = [each for each in comparisons if each.ours != each.theirs]
     for each in differing if args.show else []:
         show(root, each)

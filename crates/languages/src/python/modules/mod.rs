@@ -59,9 +59,8 @@ impl Modules for PythonModules {
     fn submodule(&self, parent: &Module, name: &str) -> Option<Module> {
         match parent {
             Module::File(file) => {
-                let path = self.tree.path(*file);
-                let is_package = matches!(paths::file_name(path), "__init__.py" | "__init__.pyi");
-                is_package.then(|| self.within(&[paths::parent(path)], name, ""))?
+                let folder = paths::parent(self.tree.path(*file));
+                self.is_package(*file).then(|| self.within(&[folder], name, ""))?
             }
             Module::Folder(parts) => {
                 let parts: Vec<&str> = parts.split(SEPARATOR).collect();
@@ -116,7 +115,8 @@ impl PythonModules {
             }
             match self.offer(root, top, rest) {
                 // `import redis` in `redis.py` means the library that the file wraps.
-                Some(Offer::Module(file)) if file == from && !self.is_package(file) => {}
+                Some(Offer::Module(file))
+                    if file == from && rest.is_empty() && !self.is_package(file) => {}
                 Some(Offer::Module(file)) => return Module::File(file),
                 Some(Offer::Folder(path, true)) => {
                     return namespace("", &[path]).unwrap_or(Module::Missing);
@@ -182,7 +182,7 @@ impl PythonModules {
     }
 
     fn is_package(&self, file: FileId) -> bool {
-        paths::file_name(self.tree.path(file)).starts_with("__init__.")
+        matches!(paths::file_name(self.tree.path(file)), "__init__.py" | "__init__.pyi")
     }
 }
 

@@ -36,6 +36,7 @@ fn names_are_the_projects_standard_or_a_librarys() {
         &[
             ("shop", "shop/__init__.py"),
             ("shop.json", "shop/json.py"),
+            ("shop.pay", "shop/pay.py"),
             ("shop.gone", "missing"),
             ("json", "standard json"),
             ("os.path", "standard os.path"),
