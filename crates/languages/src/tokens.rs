@@ -114,6 +114,7 @@ impl<'a> Tokens<'a> {
     }
 
     /// Skips white space and comments, and says whether they hold a line break.
+    #[inline]
     fn skip_trivia(&mut self) -> bool {
         let mut saw_break = self.position == 0;
         loop {
@@ -141,6 +142,7 @@ impl<'a> Tokens<'a> {
     }
 
     /// The kind and length of the token at the start of `rest`.
+    #[inline]
     fn classify(&mut self, rest: &[u8]) -> (Kind, usize) {
         let sees = self.position < self.blind_from;
         let is_script = self.syntax == Syntax::Script;
@@ -193,6 +195,7 @@ impl<'a> Tokens<'a> {
 impl<'a> Iterator for Tokens<'a> {
     type Item = Token<'a>;
 
+    #[inline]
     fn next(&mut self) -> Option<Token<'a>> {
         let resumes_template = std::mem::take(&mut self.resumes_template);
         let starts_line = !resumes_template && self.skip_trivia();

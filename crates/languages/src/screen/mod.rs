@@ -29,10 +29,10 @@ pub fn screen(text: &str, syntax: Syntax) -> Result<(), SkipCause> {
     let census = Census::of(text.as_bytes());
     let is_harmless = text.len() <= HARMLESS_LENGTH
         && census.openers <= HARMLESS_BRACKETS
-        && census.depth <= MAX_BRACKET_DEPTH;
+        && !census.looks_deep();
     if syntax == Syntax::Script && minified::is_minified_or_bundled(text, census.line_breaks) {
         Err(SkipCause::Minified)
-    } else if !is_harmless && nesting::is_too_deep(text, syntax) {
+    } else if !is_harmless && nesting::is_too_deep(text, syntax, census.looks_deep()) {
         Err(SkipCause::TooDeep)
     } else {
         Ok(())
@@ -45,8 +45,15 @@ struct Census {
     line_breaks: usize,
     /// Opening brackets and `<`.
     openers: usize,
-    /// An overestimate of how many are open at once: no `<` ever closes.
-    depth: usize,
+    brackets: Depth,
+    angles: Depth,
+}
+
+/// How many of something are open, to within a block.
+#[derive(Default)]
+struct Depth {
+    now: usize,
+    most: usize,
 }
 
 impl Census {
@@ -55,17 +62,27 @@ impl Census {
         let mut last = [0; BLOCK];
         last[..tail.len()].copy_from_slice(tail);
         let mut census = Self::default();
-        let mut open = 0;
         for block in blocks.iter().chain([&last]) {
             // Setting bit 5 turns a square bracket into a brace.
-            let openers = count(block, |it| (it == b'(') | (it | 0x20 == b'{') | (it == b'<'));
-            let closers = count(block, |it| (it == b')') | (it | 0x20 == b'}'));
+            let brackets = count(block, |it| (it == b'(') | (it | 0x20 == b'{'));
+            let angles = count(block, |it| it == b'<');
+            census.brackets.add(brackets, count(block, |it| (it == b')') | (it | 0x20 == b'}')));
+            census.angles.add(angles, count(block, |it| it == b'>'));
             census.line_breaks += count(block, |it| it == b'\n');
-            census.openers += openers;
-            census.depth = census.depth.max(open + openers);
-            open = (open + openers).saturating_sub(closers);
+            census.openers += brackets + angles;
         }
         census
+    }
+
+    fn looks_deep(&self) -> bool {
+        self.brackets.most + self.angles.most > MAX_BRACKET_DEPTH
+    }
+}
+
+impl Depth {
+    fn add(&mut self, opened: usize, closed: usize) {
+        self.most = self.most.max(self.now + opened);
+        self.now = (self.now + opened).saturating_sub(closed);
     }
 }
 

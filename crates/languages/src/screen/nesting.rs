@@ -17,16 +17,23 @@ const RECURSIVE: usize = 8;
 /// A bracket or a JSX element, inside which the whole grammar starts again.
 const NESTED: usize = 32;
 
-pub fn is_too_deep(text: &str, syntax: Syntax) -> bool {
+/// A literal or comment of this many bytes may be code that the rough lexer misread.
+const SUSPICIOUS_LENGTH: usize = 16 << 10;
+
+/// Whether `text` needs too much stack. It `looks_deep` if it would with literals read as code.
+pub fn is_too_deep(text: &str, syntax: Syntax, looks_deep: bool) -> bool {
+    let mut is_suspicious = looks_deep;
     let mut gauge = Gauge::new(syntax);
     let is_over = |gauge: &Gauge<'_>| gauge.weight() > MAX_WEIGHT;
     let too_deep = Tokens::new(text, syntax).any(|token| {
+        is_suspicious |= token.end() - gauge.previous.end() > SUSPICIOUS_LENGTH;
         gauge.read(token);
         is_over(&gauge) || gauge.outer.len() + gauge.level.angles > MAX_BRACKET_DEPTH
     });
+    is_suspicious |= text.len().saturating_sub(gauge.previous.end()) > SUSPICIOUS_LENGTH;
     // Where the rough lexer may have taken code for a literal, weigh the literals too.
     too_deep
-        || gauge.first_doubt.is_some_and(|offset| {
+        || gauge.first_doubt.filter(|_| is_suspicious).is_some_and(|offset| {
             let mut gauge = Gauge::new(syntax);
             Tokens::new(text, syntax).blind_from(offset).any(|token| {
                 gauge.read(token);
@@ -78,7 +85,7 @@ impl<'a> Gauge<'a> {
             level: Level::default(),
             outer: Vec::new(),
             outer_weight: 0,
-            previous: Token { kind: Kind::Operator, text: b";", start: 0, starts_line: true },
+            previous: Token { kind: Kind::Operator, text: b"", start: 0, starts_line: true },
             after_operand: false,
             first_doubt: None,
         }
@@ -88,6 +95,7 @@ impl<'a> Gauge<'a> {
         self.outer_weight + self.level.own_weight() + self.level.inner
     }
 
+    #[inline]
     fn read(&mut self, token: Token<'a>) {
         if self.starts_statement(token) {
             let floor = if token.text == b"else" { self.level.floor } else { 0 };
@@ -111,7 +119,7 @@ impl<'a> Gauge<'a> {
 
     fn starts_statement(&self, token: Token<'_>) -> bool {
         let is_infix =
-            matches!(token.text, b"as" | b"extends" | b"in" | b"instanceof" | b"satisfies");
+            || matches!(token.text, b"as" | b"extends" | b"in" | b"instanceof" | b"satisfies");
         self.previous.text == b";"
             || match self.syntax {
                 Syntax::Python => token.starts_line && self.outer.is_empty(),
@@ -119,7 +127,7 @@ impl<'a> Gauge<'a> {
                     (token.starts_line || self.previous.text == b"}")
                         && self.after_operand
                         && token.kind == Kind::Word
-                        && !is_infix
+                        && !is_infix()
                 }
             }
     }

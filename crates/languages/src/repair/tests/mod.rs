@@ -85,3 +85,18 @@ fn all_outside_a_broken_statement_is_kept() {
         assert!(checked > 3000);
     }
 }
+
+#[test]
+fn no_jumble_makes_mending_fail_or_misplaces_a_name() {
+    let pieces = "f() def class if else: ( ) [ ] { } ${ ` ' \" ''' / /* // # \\ = , ; : . < > é \u{feff} @flow";
+    let pieces: Vec<&str> =
+        pieces.split(' ').chain(["\n", "\n  ", "\r\n    ", "\r", "\t", "\x0c", " "]).collect();
+    let mut random = Random(0xfa7);
+    for path in ["a.js", "a.ts", "a.py"].repeat(500) {
+        let text: String =
+            (0..random.below(24)).map(|_| pieces[random.below(pieces.len())]).collect();
+        for item in Inventory::of(path, &text).items.iter().filter(|item| item.label == "f()") {
+            assert_eq!(text.as_bytes()[item.offset], b'f', "in {path}: {text:?}");
+        }
+    }
+}
