@@ -10,6 +10,12 @@ Method:
   pyright merges only some of a family, so it is asked about each member and its sites are united.
 - pyright searches by spelling, so in Python a site under another name (an alias, or `C()` for
   `__init__`) is left out of fathom's side.
+- A symbol whose very declaration the server does not find, in code that it takes for unreachable,
+  is left out.
+- A server's search misses sites that its own go-to-definition binds to the symbol: TypeScript's
+  does not follow a destructured `require`. So the server is asked for the definition at each site
+  that only fathom lists, and a site that leads to the symbol is shared. "By search alone" is the
+  agreement without this step.
 - Agreement is the shared sites over all sites, summed over the sample. Precision and recall take
   the server as right.
 
@@ -93,11 +99,11 @@ class Fathom:
                     found.append(self.by_id[name])
         return found
 
-    def sites(self, family: list[Record]) -> set[Site]:
+    def sites(self, family: list[Record]) -> dict[Site, Record]:
         symbol = family[0]
         by_spelling = symbol["file"].endswith(".py")
         return {
-            (site["file"], site["line"])
+            (site["file"], site["line"]): site
             for member in family
             for site in self.ask("refs", member)
             if site["tier"] != "possible" and (not by_spelling or site["name"] == symbol["name"])
@@ -107,19 +113,20 @@ class Fathom:
         return {(each["file"], each["line"]) for each in self.symbols if each["name"] == name}
 
 
-def ask_typescript(root: Path, queries: list[Query]) -> list[list[Hit]]:
-    command = ["node", str(Path(__file__).resolve().with_name("typescript_refs.mjs")), str(root)]
+def ask_typescript(root: Path, queries: list[Query], question: str) -> list[list[Hit]]:
+    script = Path(__file__).resolve().with_name("typescript_refs.mjs")
+    command = ["node", str(script), str(root), question]
     output = subprocess.check_output(command, input=json.dumps(queries).encode(), cwd=TOOLS)
     return list(json.loads(output))
 
 
-def ask_pyright(root: Path, queries: list[Query]) -> list[list[Hit]]:
+def ask_pyright(root: Path, queries: list[Query], question: str) -> list[list[Hit]]:
     os.environ["PATH"] = f"{TOOLS / 'node_modules/.bin'}{os.pathsep}{os.environ['PATH']}"
     pyright = Pyright(root, sorted(root.rglob("*.py")))
     try:
         # One at a time, because a new search cancels the one that is running.
         places = [Place(root / file, line, column) for file, line, column in queries]
-        answers = [pyright.locate([place], "references")[0] for place in places]
+        answers = [pyright.locate([place], question)[0] for place in places]
     finally:
         pyright.process.terminate()
     return [
@@ -132,8 +139,8 @@ def ask_pyright(root: Path, queries: list[Query]) -> list[list[Hit]]:
     ]
 
 
-def server_hits(root: Path, extensions: tuple[str, ...], symbols: list[Record]) -> list[list[Hit]]:
-    """What the server finds for each symbol. It is started only for questions that are new."""
+def server_hits(root: Path, extensions: tuple[str, ...], symbols: list[Record], question: str) -> list[list[Hit]]:
+    """What the server finds at each place. It is started only for questions that are new."""
 
     def query(symbol: Record) -> Query:
         before = lines_of(root / symbol["file"])[symbol["line"] - 1][: symbol["column"] - 1]
@@ -142,12 +149,12 @@ def server_hits(root: Path, extensions: tuple[str, ...], symbols: list[Record]) 
     digest = hashlib.sha256()
     for path in sorted(path for path in root.rglob("*") if path.suffix in extensions):
         digest.update(path.read_bytes() if path.is_file() else b"")
-    store = CACHE / "refs" / f"{root.name}-{digest.hexdigest()[:12]}.json"
+    store = CACHE / "refs" / f"{root.name}-{digest.hexdigest()[:12]}-{question}.json"
     known = json.loads(store.read_text()) if store.exists() else {}
     queries = [query(symbol) for symbol in symbols]
     if new := [each for each in dict.fromkeys(queries) if str(each) not in known]:
         ask = ask_typescript if extensions == SCRIPTS else ask_pyright
-        known.update(zip(map(str, new), ask(root, new), strict=True))
+        known.update(zip(map(str, new), ask(root, new, question), strict=True))
         store.parent.mkdir(parents=True, exist_ok=True)
         store.write_text(json.dumps(known))
     return [known[str(each)] for each in queries]
@@ -155,9 +162,13 @@ def server_hits(root: Path, extensions: tuple[str, ...], symbols: list[Record]) 
 
 @dataclass
 class Comparison:
-    symbol: Record
-    ours: set[Site]
+    family: list[Record]
+    sites: dict[Site, Record]
     theirs: set[Site]
+
+    @property
+    def ours(self) -> set[Site]:
+        return set(self.sites)
 
 
 def compare(fathom: Fathom, family: list[Record], hits: list[Hit]) -> Comparison:
@@ -165,11 +176,30 @@ def compare(fathom: Fathom, family: list[Record], hits: list[Hit]) -> Comparison
     declared = fathom.declarations(symbol["name"])
     declared |= {(file, line) for file, line, is_declaration in hits if is_declaration}
     theirs = {(file, line) for file, line, _ in hits}
-    return Comparison(symbol, fathom.sites(family) - declared, theirs - declared)
+    sites = {at: site for at, site in fathom.sites(family).items() if at not in declared}
+    return Comparison(family, sites, theirs - declared)
+
+
+def confirm(fathom: Fathom, extensions: tuple[str, ...], comparisons: list[Comparison]) -> None:
+    """Add to the server's side each site of ours whose definition it gives as the symbol."""
+    extra = [(each, at) for each in comparisons for at in sorted(each.ours - each.theirs)]
+    sites = [each.sites[at] for each, at in extra]
+    answers = server_hits(fathom.root, extensions, sites, "definition")
+    for (each, at), hits in zip(extra, answers, strict=True):
+        ids = {member["id"] for member in each.family}
+        places = {(it["file"], it["line"]) for it in fathom.symbols if it["id"] in ids}
+        if any((file, line) in places for file, line, _ in hits):
+            each.theirs.add(at)
+
+
+def agreement(comparisons: list[Comparison]) -> str:
+    shared = sum(len(each.ours & each.theirs) for each in comparisons)
+    return percent(shared, sum(len(each.ours | each.theirs) for each in comparisons))
 
 
 def show(root: Path, each: Comparison) -> None:
-    print(f"{each.symbol['id']} ({each.symbol['kind']}), {len(each.ours & each.theirs)} shared")
+    symbol = each.family[0]
+    print(f"{symbol['id']} ({symbol['kind']}), {len(each.ours & each.theirs)} shared")
     for label, sites in ("missed", each.theirs - each.ours), ("extra", each.ours - each.theirs):
         for file, line in sorted(sites):
             print(f"  {label} {file}:{line}  {lines_of(root / file)[line - 1].strip()[:100]}")
@@ -194,11 +224,14 @@ def main() -> None:
     in_python = sum(symbol["file"].endswith(".py") for symbol in fathom.symbols)
     extensions = (".py",) if 2 * in_python > len(fathom.symbols) else SCRIPTS
     symbols = fathom.sample(extensions, args.count, args.seed)
-    families = [fathom.family(symbol) for symbol in symbols]
+    known = server_hits(root, extensions, symbols, "definition")
+    families = [fathom.family(symbol) for symbol, hits in zip(symbols, known, strict=True) if hits]
     asked = [family[:1] if extensions == SCRIPTS else family for family in families]
-    answers = iter(server_hits(root, extensions, [each for group in asked for each in group]))
+    answers = iter(server_hits(root, extensions, [it for group in asked for it in group], "references"))
     hits = [[hit for _ in group for hit in next(answers)] for group in asked]
     comparisons = [compare(fathom, *pair) for pair in zip(families, hits, strict=True)]
+    by_search = agreement(comparisons)
+    confirm(fathom, extensions, comparisons)
     differing = [each for each in comparisons if each.ours != each.theirs]
     for each in differing if args.show else []:
         show(root, each)
@@ -207,10 +240,10 @@ def main() -> None:
     ours = sum(len(each.ours) for each in comparisons)
     theirs = sum(len(each.theirs) for each in comparisons)
     print(
-        f"{root.name}: {len(symbols)} symbols, {ours + theirs - shared} sites;",
-        f"agreement {percent(shared, ours + theirs - shared)},",
+        f"{root.name}: {len(comparisons)} symbols, {ours + theirs - shared} sites;",
+        f"agreement {agreement(comparisons)} ({by_search} by search alone),",
         f"precision {percent(shared, ours)}, recall {percent(shared, theirs)},",
-        f"symbols wholly agreeing {percent(len(symbols) - len(differing), len(symbols))}",
+        f"symbols wholly agreeing {percent(len(comparisons) - len(differing), len(comparisons))}",
     )
 
 

@@ -5,7 +5,7 @@ import { existsSync, readFileSync, realpathSync } from "node:fs";
 import { createRequire } from "node:module";
 import path from "node:path";
 
-if (process.argv.length !== 3) {
+if (process.argv.length < 3) {
   console.error(`usage: ${path.basename(process.argv[1])} CORPUS_DIR`);
   process.exit(2);
 }

@@ -2,7 +2,8 @@
 // Find-references from TypeScript's language service, for refs_agreement.py.
 //
 // Reads a JSON list of [file, line, column] (lines from 1, UTF-16 columns from 0), and prints for
-// each the list of its [file, line, is a declaration].
+// each the list of its [file, line, is a declaration]. With `definition` after the corpus, prints
+// where go-to-definition leads instead.
 
 import { readFileSync } from "node:fs";
 import path from "node:path";
@@ -24,8 +25,10 @@ const program = service.getProgram();
 function references([name, line, column]) {
   const file = path.join(root, name);
   const position = program.getSourceFile(file).getPositionOfLineAndCharacter(line - 1, column);
-  return (service.findReferences(file, position) ?? [])
-    .flatMap((symbol) => symbol.references)
+  const found = process.argv[3] === "definition"
+    ? service.getDefinitionAtPosition(file, position)
+    : service.findReferences(file, position)?.flatMap((symbol) => symbol.references);
+  return (found ?? [])
     .filter(({ fileName }) => files.has(fileName))
     .map(({ fileName, textSpan, isDefinition }) => [
       relative(fileName),

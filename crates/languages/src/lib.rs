@@ -28,6 +28,8 @@ pub struct Language {
     pub extensions: &'static [&'static str],
     /// The position in [`families`] of the languages that it can import.
     pub family: usize,
+    /// What starts a comment that ends with its line. With `//`, `/* … */` is one too.
+    pub line_comment: &'static str,
     extract: fn(&str, &str) -> Result<Facts, SkipCause>,
 }
 
@@ -37,15 +39,23 @@ pub static LANGUAGES: &[Language] = &[
         name: "typescript",
         extensions: &["ts", "tsx", "mts", "cts"],
         family: 0,
+        line_comment: "//",
         extract: typescript::extract,
     },
     Language {
         name: "javascript",
         extensions: &["js", "jsx", "mjs", "cjs"],
         family: 0,
+        line_comment: "//",
         extract: typescript::extract,
     },
-    Language { name: "python", extensions: &["py", "pyi"], family: 1, extract: python::extract },
+    Language {
+        name: "python",
+        extensions: &["py", "pyi"],
+        family: 1,
+        line_comment: "#",
+        extract: python::extract,
+    },
 ];
 
 impl Language {

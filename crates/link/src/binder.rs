@@ -40,7 +40,7 @@ impl<'a> Binder<'a> {
         Self {
             program,
             types: Types::default(),
-            memo: Memo::new(program.file_count()),
+            memo: Memo::new(program.file_count(), program.own_files()),
             flow_scratch: FlowScratch::default(),
             files: vec![Opened::default(); program.file_count()],
             places: Vec::new(),
@@ -56,20 +56,30 @@ impl<'a> Binder<'a> {
         let mut links = self.link_sites(file);
         links.relations = self.relations(file);
         links.reads = self.memo.finish_round();
-        links.reads.retain(|&read| read != file && !self.program.is_prelude(read));
+        links.reads.retain(|&read| read != file);
         links
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn outline(&mut self, file: FileId) -> &'a Outline {
         self.memo.read(file);
-        self.files[file.index()].outline.get_or_insert_with(|| self.program.outline(file))
+        self.files[file.index()].outline.unwrap_or_else(|| self.open_outline(file))
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn body(&mut self, file: FileId) -> &'a Body {
         self.memo.read(file);
-        self.files[file.index()].body.get_or_insert_with(|| self.program.body(file))
+        self.files[file.index()].body.unwrap_or_else(|| self.open_body(file))
+    }
+
+    #[cold]
+    fn open_outline(&mut self, file: FileId) -> &'a Outline {
+        self.files[file.index()].outline.insert(self.program.outline(file))
+    }
+
+    #[cold]
+    fn open_body(&mut self, file: FileId) -> &'a Body {
+        self.files[file.index()].body.insert(self.program.body(file))
     }
 
     #[inline]

@@ -120,6 +120,10 @@ pub struct Memo {
     frame: Frame,
     open_reads: Vec<Read>,
     kept_reads: Vec<Read>,
+    /// The files after this many are preludes, which never change.
+    own_files: usize,
+    /// By file, the last round that read it.
+    read_in: Vec<u32>,
     round: u32,
     too_deep: bool,
 }
@@ -141,7 +145,7 @@ pub struct Verdict {
 }
 
 impl Memo {
-    pub fn new(file_count: usize) -> Self {
+    pub fn new(file_count: usize, own_files: usize) -> Self {
         let mut entries = Vec::with_capacity(1 << 14);
         entries.push(Entry::unfinished(Validity::Never));
         Self {
@@ -152,6 +156,8 @@ impl Memo {
             frame: Frame::ROOT,
             open_reads: Vec::new(),
             kept_reads: Vec::new(),
+            own_files,
+            read_in: vec![0; own_files],
             round: 1,
             too_deep: false,
         }
@@ -249,9 +255,9 @@ impl Memo {
     }
 
     /// Notes that the current question read the facts of `file`.
-    #[inline]
+    #[inline(always)]
     pub fn read(&mut self, file: FileId) {
-        if self.frame.last_file != Some(file) {
+        if self.frame.last_file != Some(file) && file.index() < self.own_files {
             self.frame.last_file = Some(file);
             self.open_reads.push(Read::File(file));
         }
@@ -282,8 +288,12 @@ impl Memo {
         let mut files = Vec::new();
         while let Some(read) = self.open_reads.pop() {
             match read {
-                Read::File(file) if files.last() == Some(&file) => {}
-                Read::File(file) => files.push(file),
+                Read::File(file) => {
+                    if std::mem::replace(&mut self.read_in[file.index()], self.round) != self.round
+                    {
+                        files.push(file);
+                    }
+                }
                 Read::Entry(index) => {
                     let entry = &mut self.entries[index as usize];
                     if std::mem::replace(&mut entry.replayed, self.round) != self.round {
@@ -296,7 +306,7 @@ impl Memo {
         }
         (self.round, self.frame) = (self.round + 1, Frame::ROOT);
         files.sort_unstable();
-        files.dedup();
+
         files
     }
 }

@@ -2,7 +2,7 @@
 
 use std::sync::OnceLock;
 
-use codefathom_model::{Body, FileId, ImportId, Key, Outline, Symbol};
+use codefathom_model::{Body, DeclKind, FileId, ImportId, Key, Outline, Symbol};
 use rustc_hash::FxHashMap;
 
 use crate::{Module, Modules, Rules};
@@ -37,7 +37,14 @@ pub struct Program<'a> {
     /// The family of each prelude module and its position there.
     preludes: Vec<(usize, usize)>,
     imports: Vec<OnceLock<Vec<Module>>>,
-    ambient: OnceLock<FxHashMap<(usize, Key), Vec<AmbientDecl>>>,
+    ambient: OnceLock<Ambient>,
+}
+
+#[derive(Default)]
+struct Ambient {
+    by_name: FxHashMap<(usize, Key), Vec<AmbientDecl>>,
+    /// The families in which some of them may add to another declaration.
+    merging: Vec<usize>,
 }
 
 /// A declaration that its file adds to the global scope, or to the module that it imports.
@@ -62,6 +69,11 @@ impl<'a> Program<'a> {
     /// How many files there are, preludes included.
     pub(crate) fn file_count(&self) -> usize {
         self.imports.len()
+    }
+
+    /// How many of them are the project's own.
+    pub(crate) fn own_files(&self) -> usize {
+        self.own_files
     }
 
     #[inline]
@@ -124,11 +136,17 @@ impl<'a> Program<'a> {
     /// The ambient declarations named `key`, by path.
     pub(crate) fn ambient(&self, family: usize, key: Key) -> &[AmbientDecl] {
         let all = self.ambient.get_or_init(|| self.collect_ambient());
-        all.get(&(family, key)).map_or(&[], Vec::as_slice)
+        all.by_name.get(&(family, key)).map_or(&[], Vec::as_slice)
     }
 
-    fn collect_ambient(&self) -> FxHashMap<(usize, Key), Vec<AmbientDecl>> {
-        let mut all = FxHashMap::<_, Vec<_>>::default();
+    /// Whether any ambient declaration of `family` may add to another.
+    #[inline]
+    pub(crate) fn has_merging(&self, family: usize) -> bool {
+        self.ambient.get_or_init(|| self.collect_ambient()).merging.contains(&family)
+    }
+
+    fn collect_ambient(&self) -> Ambient {
+        let mut all = Ambient::default();
         for file in (0..self.own_files).map(FileId::new).filter(|&it| self.sources.is_ambient(it)) {
             let Some(family) = self.sources.family(file) else { continue };
             let outline = self.outline(file);
@@ -136,7 +154,14 @@ impl<'a> Program<'a> {
                 for member in outline.members_of(ambient.holder) {
                     let symbol = Symbol { file, decl: member.decl };
                     let decl = AmbientDecl { symbol, module: ambient.module };
-                    all.entry((family, member.key)).or_default().push(decl);
+                    all.by_name.entry((family, member.key)).or_default().push(decl);
+                    let merges = matches!(
+                        outline[member.decl].kind,
+                        DeclKind::Interface | DeclKind::Namespace
+                    );
+                    if merges && !all.merging.contains(&family) {
+                        all.merging.push(family);
+                    }
                 }
             }
         }

@@ -16,6 +16,9 @@ impl Binder<'_> {
         let mut relations = Vec::new();
         for (id, decl) in outline.decls() {
             let (symbol, first) = (Symbol { file, decl: id }, relations.len());
+            if let Some(to) = self.merged_into(symbol) {
+                relations.push(Relation { from: id, to, kind: RelationKind::Merges });
+            }
             match (decl.kind, body[id].initial) {
                 (DeclKind::Class | DeclKind::Interface, _) => self.inherit(symbol, &mut relations),
                 (DeclKind::Object, Some(node)) if body.expectation(node).is_some() => {

@@ -38,6 +38,7 @@ impl Binder<'_> {
                 Expr::Name { binding: Some(decl), role, .. }
                     if outline[decl].kind != DeclKind::Alias
                         && outline[decl].twin.is_none()
+                        && (outline.ambient.is_empty() || role != Role::Type)
                         && (!role.invokes() || outline[decl].kind == DeclKind::Function) =>
                 {
                     continue;
@@ -118,7 +119,8 @@ impl Binder<'_> {
             return add(Outcome::Unbound(Cause::TooDeep));
         }
         if targets.is_empty() {
-            return otherwise.into_iter().for_each(add);
+            // Prose may name anything, so what is not bound there is no fault.
+            return otherwise.filter(|_| role != Role::Mention).into_iter().for_each(add);
         }
         targets.sort_by_key(|&(target, _)| target);
         targets.dedup_by_key(|&mut (target, _)| target);
@@ -209,20 +211,17 @@ impl Binder<'_> {
     }
 
     /// What users are shown for a meaning: a prelude is its library, a module that is one value is
-    /// that value, and writing a property runs its setter.
+    /// that value, an addition to a type is that type, and writing a property runs its setter.
     fn shown_as(&mut self, meaning: Meaning, role: Role) -> Meaning {
         let Meaning::Decl(symbol) = self.whole(meaning) else { return self.whole(meaning) };
         if let Some(library) = self.library_of(symbol.file) {
             return Meaning::External(library);
         }
-        if self.program.family_of(symbol.file).is_none() {
-            return Meaning::Decl(symbol);
-        }
         let outline = self.outline(symbol.file);
         let wanted = match (outline[symbol.decl].kind, role) {
             (DeclKind::Getter, Role::Write) => DeclKind::Setter,
             (DeclKind::Setter, role) if role != Role::Write => DeclKind::Getter,
-            _ => return Meaning::Decl(symbol),
+            _ => return Meaning::Decl(self.merged_into(symbol).unwrap_or(symbol)),
         };
         let accessor = outline.twins(symbol.decl).find(|&twin| outline[twin].kind == wanted);
         Meaning::Decl(symbol.sibling(accessor.unwrap_or(symbol.decl)))

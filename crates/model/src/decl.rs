@@ -3,7 +3,7 @@
 use bitflags::bitflags;
 use serde::{Deserialize, Serialize};
 
-use crate::{DeclId, NameId, Space, Span};
+use crate::{DeclId, List, Member, NameId, Space, Span};
 
 /// One place that declares something. Text is kept as spans and read from the source when shown.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -27,6 +27,8 @@ pub struct Decl {
     pub doc: Span,
     /// The next declaration of this name in this scope: an overload, accessor or merged part.
     pub twin: Option<DeclId>,
+    /// What can be reached from it with a dot. A module's members are its exports.
+    pub members: List<Member>,
 }
 
 impl Decl {

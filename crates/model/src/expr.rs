@@ -115,6 +115,8 @@ pub enum Role {
     Import,
     /// Exports it.
     Export,
+    /// Only names it, in a doc comment or a string.
+    Mention,
     /// No reference: the assignment that declares a field, or a look-up that syntax implies.
     Declare,
 }

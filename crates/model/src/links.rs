@@ -144,4 +144,6 @@ pub enum RelationKind {
     Overrides,
     /// A property of an object literal fills a member of the type that is expected of it.
     Fills,
+    /// A declaration adds to one in another file, or a block of them to a module.
+    Merges,
 }

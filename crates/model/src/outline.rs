@@ -13,7 +13,7 @@ pub struct Outline {
     pub names: Names,
     /// All declarations, parents first, starting with the module itself.
     pub decls: Vec<Decl>,
-    /// What can be reached with a dot, sorted. A module's members are its exports.
+    /// The pool behind the tables of members, each of which is sorted.
     pub members: Vec<Member>,
     /// The modules that it loads.
     pub imports: Vec<Import>,
@@ -46,14 +46,15 @@ impl Outline {
     /// The first declaration of the member `key` of `owner`.
     #[inline]
     pub fn member(&self, owner: DeclId, key: Key, on_class: bool) -> Option<DeclId> {
-        let found = self.members.binary_search_by_key(&(owner, key, on_class), Member::order);
-        found.ok().map(|index| self.members[index].decl)
+        let table = self.members_of(owner);
+        let found = table.binary_search_by_key(&(key, on_class), |it| (it.key, it.on_class));
+        found.ok().map(|index| table[index].decl)
     }
 
     /// The members of `owner`, in no meaningful order.
+    #[inline]
     pub fn members_of(&self, owner: DeclId) -> &[Member] {
-        let rest = &self.members[self.members.partition_point(|member| member.owner < owner)..];
-        &rest[..rest.partition_point(|member| member.owner == owner)]
+        self[owner].members.of(&self.members)
     }
 
     /// `decl` and the later declarations of its name in its scope.
@@ -87,22 +88,12 @@ impl Index<ImportId> for Outline {
 /// An entry in a module's, type's or object's table of members.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Member {
-    /// Whose member it is.
-    pub owner: DeclId,
     /// Its name there, which for a default export is not the declaration's own.
     pub key: Key,
     /// Whether it is in the table of the class or function itself, not of its instances.
     pub on_class: bool,
     /// Its first declaration.
     pub decl: DeclId,
-}
-
-impl Member {
-    /// What the table is sorted by.
-    #[inline]
-    pub fn order(&self) -> (DeclId, Key, bool) {
-        (self.owner, self.key, self.on_class)
-    }
 }
 
 /// A mention of another module.

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use codefathom_index::Term;
 use codefathom_languages::Language;
-use codefathom_model::{Decl, DeclId, FileId, FileRole, Key, Outcome, Span};
+use codefathom_model::{Decl, DeclId, FileId, FileRole, Key, Outcome, RelationKind, Span};
 
 use crate::{
     Code, Error, ErrorCode, Side,
@@ -40,6 +40,24 @@ pub(crate) fn meanings(code: &Code, written: &str) -> Result<Vec<DeclRef>> {
     if written.is_empty() {
         return Err(ErrorCode::InvalidRequest.because("the name is empty"));
     }
+    let found = declarations(code, written)?.into_iter().map(|at| whole(code, at));
+    let mut found = found.collect::<Result<Vec<_>>>()?;
+    found.sort_by_key(|&at| (code.info(at.file).role != FileRole::Source, at));
+    found.dedup();
+    Ok(found)
+}
+
+/// The symbol in another file that `part` adds to, or else `part` itself.
+fn whole(code: &Code, part: DeclRef) -> Result<DeclRef> {
+    if part.decl == DeclId::MODULE || code.file(part.file)?.outline.ambient.is_empty() {
+        return Ok(part);
+    }
+    let mut relations = code.file(part.file)?.links()?.relations.iter();
+    let merged = relations.find(|it| it.from == part.decl && it.kind == RelationKind::Merges);
+    merged.map_or(Ok(part), |it| code.first(it.to))
+}
+
+fn declarations(code: &Code, written: &str) -> Result<Vec<DeclRef>> {
     if let Some((path, line, column)) = split_position(written) {
         let file = code.one_file(path)?;
         code.require_facts(file)?;
@@ -55,7 +73,6 @@ pub(crate) fn meanings(code: &Code, written: &str) -> Result<Vec<DeclRef>> {
     if found.is_empty() {
         found = inherited(code, written)?;
     }
-    found.sort_by_key(|&at| (code.info(at.file).role != FileRole::Source, at));
     Ok(found)
 }
 

@@ -124,6 +124,8 @@ words! {
         Import = "import",
         /// Exports it.
         Export = "export",
+        /// Only names it, as `{@link}` and `__slots__` do.
+        Mention = "mention",
         /// Supplies it, as a property of an object literal.
         Fills = "fills",
     }
@@ -138,6 +140,8 @@ words! {
         Overrides = "overrides",
         /// A property of an object literal supplies a member of the type that is expected of it.
         Fills = "fills",
+        /// A declaration adds to one in another file, as under `declare module`.
+        Merges = "merges",
     }
 
     /// How a found symbol's name fits the one that was asked for.
@@ -198,6 +202,7 @@ impl Relation {
             RelationKind::Implements => Self::Implements,
             RelationKind::Overrides => Self::Overrides,
             RelationKind::Fills => Self::Fills,
+            RelationKind::Merges => Self::Merges,
         }
     }
 }

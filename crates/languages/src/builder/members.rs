@@ -1,6 +1,6 @@
 //! The tables of members, including the fields that dynamic languages declare by assigning them.
 
-use codefathom_model::{DeclId, DeclKind, Expr, Flags, Key, Member, NodeId, Role, Span};
+use codefathom_model::{DeclId, DeclKind, Expr, Flags, Key, List, Member, NodeId, Role, Span};
 use rustc_hash::FxHashMap;
 
 use super::{Builder, Named};
@@ -9,6 +9,7 @@ use super::{Builder, Named};
 pub struct Members {
     /// The first and last declaration of each member.
     declared: FxHashMap<(DeclId, Key, bool), (DeclId, DeclId)>,
+    listed: Vec<(DeclId, Member)>,
     assigned: Vec<FieldAssignment>,
 }
 
@@ -41,7 +42,7 @@ impl Builder {
                 (decl, decl)
             });
         if is_new {
-            self.outline.members.push(Member { owner, key, on_class, decl });
+            self.members.listed.push((owner, Member { key, on_class, decl }));
         } else if *first != decl && *last < decl {
             // Twins only ever point forwards, so no chain is a cycle.
             let last = std::mem::replace(last, decl);
@@ -62,7 +63,14 @@ impl Builder {
         for assignment in std::mem::take(&mut self.members.assigned) {
             self.declare_assigned(&assignment);
         }
-        self.outline.members.sort_unstable_by_key(Member::order);
+        let (listed, outline) = (&mut self.members.listed, &mut self.outline);
+        listed.sort_unstable_by_key(|&(owner, member)| (owner, member.key, member.on_class));
+        outline.members.reserve_exact(listed.len());
+        for table in listed.chunk_by(|a, b| a.0 == b.0) {
+            let start = outline.members.len();
+            outline.members.extend(table.iter().map(|&(_, member)| member));
+            outline.decls[table[0].0.index()].members = List::new(start..start + table.len());
+        }
     }
 
     fn declare_assigned(&mut self, assignment: &FieldAssignment) {

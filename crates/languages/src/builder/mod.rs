@@ -96,7 +96,10 @@ impl Builder {
             self.body.node_lists.extend(run.iter().map(|&(_, value)| value));
             self.body.definitions[run[0].0.index()].values = List::new(start..start + run.len());
         }
-        self.body.expectations.sort_by_key(|&(node, _)| node);
+        // In `f(x = {})` the call says more of the object than `x` does.
+        let rank =
+            |&(node, it): &(NodeId, Expectation)| (node, matches!(it, Expectation::Assigned(_)));
+        self.body.expectations.sort_by_key(rank);
         self.body.expectations.dedup_by_key(|&mut (node, _)| node);
         self.outline.imported_names.sort_by_key(|name| name.import);
         Ok(Facts { outline: self.outline, body: self.body })
@@ -133,6 +136,7 @@ impl Builder {
             signature: span,
             doc: Span::default(),
             twin: None,
+            members: List::EMPTY,
         });
         self.body.definitions.push(Definition::default());
         id

@@ -249,13 +249,18 @@ impl<'a> Binder<'a> {
 
     /// The type that one argument for `parameter` is to have, before any substitution.
     pub(super) fn argument_pattern(&mut self, parameter: Symbol) -> Ty {
-        let Some(node) = self.body(parameter.file)[parameter.decl].written else {
-            return Ty::UNKNOWN;
-        };
-        let written = self.written(At::within(parameter, node));
-        let is_list = self.decl(parameter).flags.contains(Flags::REST)
-            && !self.semantics(parameter.file).classes_are_objects;
-        if is_list { self.iterated(parameter.file, written) } else { written }
+        let written = self.written_type_of(parameter).unwrap_or(Ty::UNKNOWN);
+        if self.is_written_as_list(parameter) {
+            self.iterated(parameter.file, written)
+        } else {
+            written
+        }
+    }
+
+    /// Whether the type written for `parameter` is that of all the remaining arguments together.
+    pub(super) fn is_written_as_list(&mut self, parameter: Symbol) -> bool {
+        self.decl(parameter).flags.contains(Flags::REST)
+            && !self.semantics(parameter.file).classes_are_objects
     }
 
     pub(super) fn parameter_type(&mut self, signature: Signature, parameter: Symbol) -> Ty {
@@ -263,7 +268,7 @@ impl<'a> Binder<'a> {
         self.in_signature(pattern, signature)
     }
 
-    fn in_signature(&mut self, ty: Ty, signature: Signature) -> Ty {
+    pub(super) fn in_signature(&mut self, ty: Ty, signature: Signature) -> Ty {
         if !self.types.is_open(ty) {
             return ty;
         }

@@ -111,7 +111,7 @@ impl Binder<'_> {
         }
     }
 
-    fn written_type_of(&mut self, symbol: Symbol) -> Option<Ty> {
+    pub(super) fn written_type_of(&mut self, symbol: Symbol) -> Option<Ty> {
         let node = self.body(symbol.file)[symbol.decl].written?;
         Some(self.written(At::within(symbol, node)))
     }

@@ -2,23 +2,40 @@
 
 use codefathom_model::{DeclKind, Expectation, Expr, Flags, Space, Symbol};
 
-use super::{Wanted, calls::Signature};
+use super::{Wanted, calls::Signature, fits::Fit};
 use crate::{
     Binder,
     memo::Query,
-    types::{At, Ty},
+    types::{At, Ty, Type},
 };
 
 impl Binder<'_> {
     pub(crate) fn expected(&mut self, at: At) -> Ty {
         let ty = self.ask_type(Query::Expected(at), |this| {
             match (this.body(at.file).expectation(at.node), this.expr(at)) {
-                (Some(expectation), _) => this.meet(at, expectation),
+                (Some(expectation), _) => {
+                    let expected = this.meet(at, expectation);
+                    this.discriminated(at, expected)
+                }
                 (None, Expr::Decl(decl)) => this.expected_of_member(Symbol { file: at.file, decl }),
                 _ => Ty::UNKNOWN,
             }
         });
         self.force(ty)
+    }
+
+    /// The alternatives of `expected` that the object literal at `at` can be.
+    fn discriminated(&mut self, at: At, expected: Ty) -> Ty {
+        let expected = self.force(expected);
+        let (Type::Union(_), Expr::Decl(decl)) = (self.kind(expected), self.expr(at)) else {
+            return expected;
+        };
+        if self.outline(at.file)[decl].kind != DeclKind::Object {
+            return expected;
+        }
+        let object = self.instance(Symbol { file: at.file, decl });
+        self.keeping(expected, |this, it| this.fits(at.file, object, it) != Fit::No)
+            .unwrap_or(expected)
     }
 
     fn meet(&mut self, at: At, expectation: Expectation) -> Ty {
@@ -55,12 +72,27 @@ impl Binder<'_> {
         let callee = self.value(callee);
         let signature = self.choose(callee, &call)?;
         let parameter = self.parameter_for(signature, &call, position)?;
-        let pattern = self.argument_pattern(parameter);
-        if !self.types.is_open(pattern) {
-            return Some(pattern);
+        let mut written = self.written_type_of(parameter)?;
+        if self.types.is_open(written) {
+            let env = self.infer_arguments(signature, &call, Some(position));
+            written = self.substitute(written, &env);
         }
-        let env = self.infer_arguments(signature, &call, Some(position));
-        Some(self.substitute(pattern, &env))
+        Some(self.one_argument(signature, parameter, written, position))
+    }
+
+    /// The type of the argument at `position`, which `parameter` of type `written` takes.
+    fn one_argument(
+        &mut self,
+        signature: Signature,
+        parameter: Symbol,
+        written: Ty,
+        position: usize,
+    ) -> Ty {
+        if !self.is_written_as_list(parameter) {
+            return written;
+        }
+        let before = self.parameters_of(signature).len().saturating_sub(1);
+        self.element(parameter.file, written, position.saturating_sub(before))
     }
 
     /// What is expected of a property of an object literal.
@@ -113,7 +145,9 @@ impl Binder<'_> {
             .take(position + 1)
             .find(|&&it| outline[it].flags.contains(Flags::REST));
         let parameter = signature.function.sibling(*rest.or(parameters.get(position))?);
-        let ty = self.parameter_type(signature, parameter);
+        let written = self.written_type_of(parameter)?;
+        let written = self.in_signature(written, signature);
+        let ty = self.one_argument(signature, parameter, written, position);
         let body = self.body(function.file);
         let own = body[body.shape(function.decl).parameters][position];
         match self.decl(function.sibling(own)).flags.contains(Flags::REST) {

@@ -381,10 +381,11 @@ impl Binder<'_> {
     fn own_member(&mut self, owner: Symbol, env: Env, search: Search<'_>) -> Option<Found> {
         let Wanted { key, space, .. } = search.wanted;
         let in_static_table = search.on_class && !self.semantics(owner.file).classes_are_objects;
-        let decl = self.decl(owner);
-        let is_alone =
-            decl.twin.is_none() && matches!(decl.kind, DeclKind::Object | DeclKind::Function);
-        let parts = if is_alone { SmallVec::from_slice(&[owner]) } else { self.parts(owner) };
+        let parts = if self.may_have_parts(owner) {
+            self.parts(owner)
+        } else {
+            SmallVec::from_slice(&[owner])
+        };
         for part in parts {
             let outline = self.outline(part.file);
             let member = match outline[part.decl].kind {

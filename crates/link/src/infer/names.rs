@@ -354,6 +354,13 @@ impl Binder<'_> {
         Some(Meaning::Decl(first))
     }
 
+    /// A quick check that nearly always saves asking for [`Self::parts`].
+    #[inline]
+    pub(crate) fn may_have_parts(&mut self, symbol: Symbol) -> bool {
+        let (decl, family) = (self.decl(symbol), self.family(symbol.file));
+        decl.twin.is_some() || (self.program.has_merging(family) && decl.kind != DeclKind::Object)
+    }
+
     /// All declarations that make up the interface, class or namespace `symbol`, in any file.
     pub(crate) fn parts(&mut self, symbol: Symbol) -> SmallVec<[Symbol; 2]> {
         let (key, family) = (self.key_of(symbol), self.family(symbol.file));
@@ -382,6 +389,34 @@ impl Binder<'_> {
             parts.extend(twins.map(|twin| first.sibling(twin)));
         }
         parts
+    }
+
+    /// The declaration in another file that `symbol` only adds to, if there is one.
+    pub(crate) fn merged_into(&mut self, symbol: Symbol) -> Option<Symbol> {
+        let outline = self.outline(symbol.file);
+        let decl = &outline[symbol.decl];
+        if outline.ambient.is_empty()
+            || !matches!(decl.kind, DeclKind::Interface | DeclKind::Namespace)
+        {
+            return None;
+        }
+        let ambient = outline
+            .ambient
+            .iter()
+            .find(|it| it.holder == symbol.decl || Some(it.holder) == decl.parent)?;
+        let home = match (ambient.module, ambient.holder == symbol.decl) {
+            (Some(import), true) => self.imported(symbol.file, import),
+            (Some(_), false) => Meaning::Decl(self.augmented(symbol, ambient.module)?),
+            (None, true) => return None,
+            (None, false) => {
+                let (key, name) = (outline.names.key(decl.name), &outline.names[decl.name]);
+                self.aside(|this| {
+                    this.global(Wanted { key, name, space: Space::Type, from: symbol.file })
+                })?
+            }
+        };
+        let Meaning::Decl(home) = home else { return None };
+        (home.file != symbol.file && !self.program.is_prelude(home.file)).then_some(home)
     }
 
     /// The declaration that an ambient one adds to; none if that is in the global scope.

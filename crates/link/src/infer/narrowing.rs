@@ -80,7 +80,11 @@ impl Binder<'_> {
     }
 
     /// The alternatives of `ty` that pass `keeps`, unless none does.
-    fn keeping(&mut self, ty: Ty, mut keeps: impl FnMut(&mut Self, Ty) -> bool) -> Option<Ty> {
+    pub(super) fn keeping(
+        &mut self,
+        ty: Ty,
+        mut keeps: impl FnMut(&mut Self, Ty) -> bool,
+    ) -> Option<Ty> {
         let kept =
             self.map_alternatives(
                 ty,

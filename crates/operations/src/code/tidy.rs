@@ -13,8 +13,8 @@ pub(crate) enum Comments {
 
 impl Comments {
     pub fn of(language: Option<&Language>) -> Self {
-        match language.map(|language| language.name) {
-            Some("python") => Self::Hash,
+        match language.map(|language| language.line_comment) {
+            Some("#") => Self::Hash,
             _ => Self::Slashes,
         }
     }

@@ -30,6 +30,7 @@ impl Code<'_> {
             Role::Type => Usage::Type,
             Role::Decorator => Usage::Decorator,
             Role::Jsx => Usage::Jsx,
+            Role::Mention => Usage::Mention,
             Role::Extends => Usage::Extends,
             Role::Implements => Usage::Implements,
             Role::Import => Usage::Import,

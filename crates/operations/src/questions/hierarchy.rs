@@ -170,7 +170,7 @@ impl Answer for Relatives {
             branch.push(&relative.symbol.id);
             text.plain("  ".repeat(branch.len())).strong(relative.symbol.qualified_name());
             text.gap().place(&relative.symbol.file, relative.symbol.line);
-            if matches!(relative.relation, Relation::Implements | Relation::Fills) {
+            if !matches!(relative.relation, Relation::Extends | Relation::Overrides) {
                 text.gap().dim(format_args!("[{}]", relative.relation));
             }
             text.end();

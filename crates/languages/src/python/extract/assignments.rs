@@ -5,7 +5,7 @@ use codefathom_model::{
 };
 use ruff_python_ast::{self as ast, Expr};
 
-use super::{Extractor, declarations::member_visibility, last_name, span};
+use super::{Extractor, declarations::member_visibility, last_name, quoted_name, span};
 use crate::builder::FieldAssignment;
 
 /// The statement or clause that an assignment is part of.
@@ -29,6 +29,9 @@ impl Extractor<'_> {
         let assignment = Assignment { doc, ..Assignment::at(span(statement)) };
         if let [Expr::Name(name)] = &*statement.targets {
             self.note_public_names(name, &statement.value, false);
+            if name.id.as_str() == "__slots__" {
+                self.slots(&statement.value);
+            }
             if self.special_declaration(name, &statement.value, assignment) {
                 return;
             }
@@ -64,6 +67,20 @@ impl Extractor<'_> {
         // The target keeps its type, so the flow needs no assignment.
         self.expression_as(&statement.target, Role::Write);
         self.expression(&statement.value);
+    }
+
+    /// Each string in `__slots__` names a field.
+    fn slots(&mut self, value: &Expr) {
+        let (Expr::List(ast::ExprList { elts, .. }) | Expr::Tuple(ast::ExprTuple { elts, .. })) =
+            value
+        else {
+            return;
+        };
+        let Some(within) = self.class.filter(|_| self.scope.is_class()) else { return };
+        let this = self.out.node(span(value), Node::This { within, flow: None });
+        for (name, at) in elts.iter().filter_map(|item| quoted_name(item, self.text)) {
+            self.out.member(at, this, name, Role::Mention, Space::Any);
+        }
     }
 
     /// Declares a named lambda or a type variable, if `value` makes one.

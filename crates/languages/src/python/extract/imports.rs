@@ -1,9 +1,11 @@
 //! Imports, and `__all__`.
 
-use codefathom_model::{DeclId, ImportId, ImportKind, ImportedName, NodeId, Role, Space, Span};
+use codefathom_model::{
+    DeclId, ImportId, ImportKind, ImportedName, NameId, NodeId, Role, Space, Span,
+};
 use ruff_python_ast::{self as ast, Expr};
 
-use super::{Extractor, span};
+use super::{Extractor, quoted_name, span};
 use crate::builder::Named;
 
 fn is_typing(module: &str) -> bool {
@@ -84,26 +86,35 @@ impl Extractor<'_> {
         if target.id.as_str() != "__all__" || self.scope.table != Some(DeclId::MODULE) {
             return;
         }
-        let items = match value {
-            Expr::List(ast::ExprList { elts, .. }) | Expr::Tuple(ast::ExprTuple { elts, .. }) => {
-                elts
-            }
-            Expr::StringLiteral(_) => std::slice::from_ref(value),
-            // A computed list may name anything, which is the same as having none.
-            _ => return self.out.outline.public_names = None,
-        };
         let earlier = self.out.outline.public_names.take();
-        let Some(mut names) = (if extends { earlier } else { Some(Vec::new()) }) else { return };
-        for item in items {
-            let Expr::StringLiteral(literal) = item else { return };
-            let name = literal.value.to_str();
-            names.push(self.out.intern(name));
-            let quoted = span(item);
-            let inner = Span::new(quoted.start + 1, quoted.end.saturating_sub(1));
-            if inner.text(self.text) == name {
-                self.out.name(inner, name, Role::Export, Space::Any);
+        let mut names = Vec::new();
+        // A computed list may name anything, which is the same as having none.
+        if self.exported_names(value, &mut names) {
+            let earlier = if extends { earlier } else { Some(Vec::new()) };
+            self.out.outline.public_names = earlier.map(|earlier| [earlier, names].concat());
+        }
+    }
+
+    /// Refers to the names that `value` lists, and says whether those are all that it holds.
+    fn exported_names(&mut self, value: &Expr, names: &mut Vec<NameId>) -> bool {
+        let (mut pending, mut is_fixed) = (vec![value], true);
+        while let Some(part) = pending.pop() {
+            match (part, quoted_name(part, self.text)) {
+                (_, Some((name, at))) => {
+                    names.push(self.out.intern(name));
+                    self.out.name(at, name, Role::Export, Space::Any);
+                }
+                (
+                    Expr::List(ast::ExprList { elts, .. })
+                    | Expr::Tuple(ast::ExprTuple { elts, .. }),
+                    _,
+                ) => {
+                    pending.extend(elts.iter().rev());
+                }
+                (Expr::BinOp(sum), _) => pending.extend([&*sum.right, &*sum.left]),
+                _ => is_fixed = false,
             }
         }
-        self.out.outline.public_names = Some(names);
+        is_fixed
     }
 }

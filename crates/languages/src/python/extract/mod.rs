@@ -121,3 +121,10 @@ fn last_name(expr: &Expr) -> Option<&str> {
         _ => None,
     }
 }
+
+/// The text of a plain string, and where that is written.
+fn quoted_name<'e>(expr: &'e Expr, source: &str) -> Option<(&'e str, Span)> {
+    let (name, quoted) = (expr.as_string_literal_expr()?.value.to_str(), span(expr));
+    let inner = Span::new(quoted.start + 1, quoted.end.saturating_sub(1));
+    (inner.text(source) == name).then_some((name, inner))
+}

@@ -1,6 +1,6 @@
 //! Classes and their members.
 
-use codefathom_model::{DeclId, DeclKind, Expr, Flags, Role, Span};
+use codefathom_model::{DeclId, DeclKind, Definition, Expr, Flags, Role, Span};
 use oxc_ast::ast::{
     Class, ClassElement, Decorator, Expression, FormalParameter, MethodDefinition,
     MethodDefinitionKind, PropertyKey, TSAccessibility, TSTypeAnnotation,
@@ -197,9 +197,13 @@ impl Extractor<'_> {
     }
 
     /// The field that `constructor(private a: A)` declares.
-    pub(super) fn parameter_property(&mut self, parameter: DeclId, written: &FormalParameter<'_>) {
+    pub(super) fn parameter_property(
+        &mut self,
+        parameter: DeclId,
+        written: &FormalParameter<'_>,
+    ) -> Option<DeclId> {
         let source = self.out.outline[parameter];
-        let Some(class) = source.parent.and_then(|it| self.out.outline[it].parent) else { return };
+        let class = self.out.outline[source.parent?].parent?;
         let name = Named { id: source.name, start: source.name_start };
         let flags = modifiers(None, written.accessibility, false) | Flags::GENERATED_PARAMETER;
         let field =
@@ -208,7 +212,7 @@ impl Extractor<'_> {
         self.out.add_member(class, field, false);
         let value = self.out.node(source.span, Expr::Decl(parameter));
         let definition = self.out.body[parameter];
-        *self.out.definition(field) =
-            codefathom_model::Definition { initial: Some(value), ..definition };
+        *self.out.definition(field) = Definition { initial: Some(value), ..definition };
+        Some(field)
     }
 }

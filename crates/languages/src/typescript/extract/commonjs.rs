@@ -1,12 +1,13 @@
 //! CommonJS: `require`, `module.exports` and `exports`.
 
-use codefathom_model::{DeclId, Expr, ImportKind, Key, NodeId};
+use codefathom_model::{DeclId, Expr, ImportKind, Key, NodeId, Role, Space, Span};
 use oxc_ast::ast::{
     CallExpression, Expression, ObjectExpression, ObjectPropertyKind, PropertyKind,
     StaticMemberExpression,
 };
 
 use super::{Extractor, Lead, span};
+use crate::builder::Named;
 
 /// The text of a string or of a template without holes.
 pub(super) fn fixed_string<'e>(expression: &'e Expression<'_>) -> Option<&'e str> {
@@ -50,6 +51,25 @@ impl Extractor<'_> {
         let import = self.out.import(required(call)?, span(call), ImportKind::Require);
         self.is_module = true;
         Some(self.out.module(import))
+    }
+
+    /// Makes `name`, which is given the whole of `module`, a reference to what that module is.
+    pub(super) fn refer_to_whole(&mut self, name: Named, module: NodeId) {
+        if let Expr::Module(_) = self.out.expr(module) {
+            let at =
+                Span::new(name.start, name.start + self.out.outline.names[name.id].len() as u32);
+            let binding = Some(self.out.alias(name, at, module));
+            self.out.node(
+                at,
+                Expr::Name {
+                    name: name.id,
+                    role: Role::Import,
+                    space: Space::Any,
+                    binding,
+                    flow: None,
+                },
+            );
+        }
     }
 
     fn is_global(&mut self, expression: &Expression<'_>, name: &str) -> bool {

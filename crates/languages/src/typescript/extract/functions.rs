@@ -281,10 +281,9 @@ impl Extractor<'_> {
             let default = self.expression(default);
             self.out.initialize(decl, default);
         }
-        self.bind_parameter(decl, &parameter.pattern);
-        if parameter.has_modifier() {
-            self.parameter_property(decl, parameter);
-        }
+        // Inside the constructor too, such a parameter's name means the field.
+        let field = parameter.has_modifier().then(|| self.parameter_property(decl, parameter));
+        self.bind_parameter(field.flatten().unwrap_or(decl), &parameter.pattern);
         decl
     }
 

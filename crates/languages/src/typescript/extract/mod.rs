@@ -113,6 +113,7 @@ impl Extractor<'_> {
     fn program(&mut self, program: &Program<'_>) {
         self.out.decl(DeclId::MODULE).doc = self.summary(program).unwrap_or_default();
         self.documented_types();
+        self.doc_links();
         self.statements(&program.body);
         self.out.shape(DeclId::MODULE).bases = self.out.list(&self.re_exports);
         if !self.is_module && !self.top_level.is_empty() {

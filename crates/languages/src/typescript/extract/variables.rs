@@ -84,6 +84,7 @@ impl Extractor<'_> {
             self.out.reach_declaration(decl);
             if is_import {
                 self.out.note_imported(name.id, value, false);
+                self.refer_to_whole(name, value);
             }
         }
         if let Some(init) = init {

@@ -62,6 +62,7 @@ struct Entry {
     modifiers: Flags,
 }
 
+#[derive(Default)]
 pub struct Docs {
     entries: Vec<Entry>,
     /// The start of the code that each comment documents, with its position, sorted.
@@ -69,24 +70,21 @@ pub struct Docs {
     /// The comments that declare or import types, which document no code.
     declaring: Vec<Doc>,
     tags: Vec<Tag>,
+    /// Where each `{@link` ends.
+    links: Vec<u32>,
 }
 
 impl Docs {
-    /// Finds the doc comments. Their tags are read only if `with_tags`, as types in them count
-    /// only in JavaScript.
-    pub fn new(text: &str, comments: &[Comment], with_tags: bool) -> Self {
-        let mut docs = Self {
-            entries: Vec::new(),
-            attached: Vec::new(),
-            declaring: Vec::new(),
-            tags: Vec::new(),
-        };
+    /// Finds the doc comments. Tags that give types count only `with_types`, which is in
+    /// JavaScript.
+    pub fn new(text: &str, comments: &[Comment], with_types: bool) -> Self {
+        let mut docs = Self::default();
         let mut latest = None;
         for (index, comment) in comments.iter().enumerate() {
             let span = Span::new(comment.span.start, comment.span.end);
             if span.text(text).starts_with("/**") {
                 let (position, first_tag) = (docs.entries.len() as u32, docs.tags.len());
-                let modifiers = if with_tags { docs.read_tags(text, span) } else { Flags::empty() };
+                let modifiers = docs.read_tags(text, span, with_types);
                 docs.entries.push(Entry { span, tags: first_tag..docs.tags.len(), modifiers });
                 let declares = |tag: &Tag| {
                     matches!(tag.kind, TagKind::Typedef | TagKind::Callback | TagKind::Import)
@@ -134,14 +132,21 @@ impl Docs {
         std::mem::take(&mut self.declaring)
     }
 
-    fn read_tags(&mut self, text: &str, comment: Span) -> Flags {
+    pub fn take_links(&mut self) -> Vec<u32> {
+        std::mem::take(&mut self.links)
+    }
+
+    fn read_tags(&mut self, text: &str, comment: Span, with_types: bool) -> Flags {
         let bytes = text.as_bytes().get(..comment.end as usize - 2).unwrap_or_default();
         let (mut at, mut modifiers) = (comment.start as usize, Flags::empty());
         while let Some(start) =
             bytes.get(at..).and_then(|rest| memchr(b'@', rest)).map(|it| at + it)
         {
             at = skip(bytes, start + 1, |byte| byte.is_ascii_alphabetic());
-            if !matches!(bytes[start - 1], b' ' | b'\t' | b'\n' | b'*') {
+            if matches!(&bytes[start - 1..at], b"{@link" | b"{@linkcode" | b"{@linkplain") {
+                self.links.push(at as u32);
+            }
+            if !with_types || !matches!(bytes[start - 1], b' ' | b'\t' | b'\n' | b'*') {
                 continue;
             }
             let kind = match &bytes[start + 1..at] {

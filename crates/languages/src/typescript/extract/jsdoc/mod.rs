@@ -121,6 +121,38 @@ impl Extractor<'_> {
         Span::new(start, start + trimmed.iter().take_while(|&&byte| is_word(byte)).count() as u32)
     }
 
+    /// Adds a reference for each `{@link A}`, `{@link A.b}` and `{@link A#b}`.
+    pub(super) fn doc_links(&mut self) {
+        for start in self.docs.take_links() {
+            let mut word = self.word_after(Span::new(start, start), b' ');
+            if word.is_empty() {
+                continue;
+            }
+            let mut node = self.out.name(word, word.text(self.text), Role::Mention, Space::Any);
+            loop {
+                let (on_class, on_instance) =
+                    (self.word_after(word, b'.'), self.word_after(word, b'#'));
+                let next = if on_class.is_empty() { on_instance } else { on_class };
+                if next.start != word.end + 1 {
+                    break;
+                }
+                let object = if on_class.is_empty() {
+                    self.as_written(word, None, Some(node))
+                } else {
+                    node
+                };
+                node = self.out.member(
+                    next,
+                    object,
+                    next.text(self.text),
+                    Role::Mention,
+                    Space::Value,
+                );
+                word = next;
+            }
+        }
+    }
+
     /// Declares the file's `@typedef`, `@callback` and `@import` types.
     pub(super) fn documented_types(&mut self) {
         for doc in self.docs.take_declaring() {
@@ -168,6 +200,7 @@ impl Extractor<'_> {
         self.out.definition(decl).written = Some(written);
         if only_imports {
             self.out.note_imported(name.id, written, true);
+            self.refer_to_whole(name, written);
         }
     }
 
