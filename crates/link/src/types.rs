@@ -172,7 +172,13 @@ impl Types {
         }
         let inner = self.traits_of(kind);
         if inner.depth >= DEEPEST_TYPE {
-            return Ty::UNKNOWN;
+            // Without its arguments an instance still has its members.
+            return match kind {
+                Type::Instance(class, _) => {
+                    self.intern_as(Type::Instance(class, Env::EMPTY), is_open)
+                }
+                _ => Ty::UNKNOWN,
+            };
         }
         let ty = Ty(self.types.len() as u32);
         self.types

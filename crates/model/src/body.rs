@@ -21,7 +21,7 @@ pub struct Body {
     pub decl_lists: Vec<DeclId>,
     /// The control flow graph, with edges that point backwards.
     pub flows: Vec<Flow>,
-    /// Where lambdas, objects and lists stand, sorted by node.
+    /// Where lambdas, objects, lists and calls that take a lambda stand, sorted by node.
     pub expectations: Vec<(NodeId, Expectation)>,
     /// The regions that run only sometimes, inner ones first.
     pub guards: Vec<Guard>,

@@ -257,6 +257,8 @@ impl Builder {
             match self.expr(node) {
                 Expr::Decl(_) => break,
                 Expr::Builtin(Builtin::List, items) if !items.is_empty() => break,
+                // A generic call passes on what is expected of it to its lambdas.
+                Expr::Call { arguments, .. } if self.has_lambda(arguments) => break,
                 Expr::Named { value, .. } => node = value,
                 Expr::Either(left, right) => {
                     self.expect(right, expectation);
@@ -266,6 +268,11 @@ impl Builder {
             }
         }
         self.body.expectations.push((node, expectation));
+    }
+
+    fn has_lambda(&self, arguments: List<NodeId>) -> bool {
+        let is_lambda = |&node| matches!(self.expr(node), Expr::Decl(it) if self.outline[it].kind.is_function());
+        self.body[arguments].iter().any(is_lambda)
     }
 
     pub fn list(&mut self, items: &[NodeId]) -> List<NodeId> {

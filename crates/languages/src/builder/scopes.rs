@@ -1,7 +1,7 @@
 //! Lexical scopes. A name may be used before its declaration, so uses wait until a scope closes,
 //! and those that it does not declare go on waiting in the scope around it.
 
-use codefathom_model::{DeclId, Expr, NameId, NodeId, Role, Space, Span};
+use codefathom_model::{DeclId, DeclKind, Expr, NameId, NodeId, Role, Space, Span};
 
 use super::{Builder, entry};
 
@@ -23,6 +23,7 @@ pub struct Scopes {
     innermost: Vec<Option<u32>>,
     bindings: Vec<Binding>,
     waiting: Vec<(NameId, NodeId)>,
+    functions_are_types: bool,
 }
 
 struct Scope {
@@ -69,6 +70,11 @@ impl Scopes {
 }
 
 impl Builder {
+    /// Lets a type's name mean a function of the module, which constructs its instances.
+    pub fn let_functions_be_types(&mut self) {
+        self.scopes.functions_are_types = true;
+    }
+
     pub fn enter_scope(&mut self, kind: ScopeKind) {
         let first_waiting = self.scopes.waiting.len();
         self.scopes.open.push(Scope { kind, first_waiting, last_binding: None });
@@ -97,6 +103,10 @@ impl Builder {
             {
                 let mut twins = self.outline.twins(declared.first);
                 *binding = twins.find(|&decl| self.outline[decl].kind.is_in(*space));
+                if closing == 0 && self.scopes.functions_are_types {
+                    let is_function = self.outline[declared.first].kind == DeclKind::Function;
+                    *binding = binding.or(is_function.then_some(declared.first));
+                }
                 if binding.is_some() {
                     continue;
                 }

@@ -48,6 +48,8 @@ impl Argument {
 /// A call with everything but its callee.
 pub struct Call {
     pub from: FileId,
+    /// Where it is written, unless syntax only implies it.
+    at: Option<At>,
     pub new: bool,
     pub type_arguments: Tys,
     pub arguments: SmallVec<[Argument; 4]>,
@@ -57,7 +59,7 @@ impl Call {
     /// A call that syntax implies, with arguments of these types.
     pub fn implied(from: FileId, arguments: &[Ty]) -> Self {
         let arguments = arguments.iter().map(|&ty| Argument::typed(ty)).collect();
-        Self { from, new: false, type_arguments: Tys::new(), arguments }
+        Self { from, at: None, new: false, type_arguments: Tys::new(), arguments }
     }
 }
 
@@ -92,7 +94,7 @@ impl<'a> Binder<'a> {
             _ => Argument { name: None, is_spread: false, value: Value::At(at.to(node)) },
         };
         let arguments = body[arguments].iter().map(argument).collect();
-        Some((Call { from: at.file, new, type_arguments, arguments }, at.to(callee)))
+        Some((Call { from: at.file, at: Some(at), new, type_arguments, arguments }, at.to(callee)))
     }
 
     /// The signature that the call at `at` uses, if its callee has one type.
@@ -410,6 +412,11 @@ impl<'a> Binder<'a> {
                 }
             }
         }
+        let is_open = |&it: &Ty| !bindings.has(it);
+        if let Some(at) = call.at.filter(|_| before.is_some() && own.iter().any(is_open)) {
+            let (result, expected) = (self.open_result(signature, &own), self.expected(at));
+            self.unify(result, expected, &mut bindings);
+        }
         let mut env = bindings.into_env();
         for parameter in own {
             if argument_for(&env, parameter).is_none() {
@@ -428,9 +435,24 @@ impl<'a> Binder<'a> {
         env
     }
 
-    /// Whether the value at `at` is a lambda or an object that takes types from its place.
+    /// The written result of a signature, in terms of its type parameters `own`.
+    fn open_result(&mut self, signature: Signature, own: &[Ty]) -> Ty {
+        match signature.makes.and_then(|it| self.class_of(it)) {
+            Some(class) => {
+                let env = self.zipped(own, own);
+                self.instance_with(class, env)
+            }
+            None => self.written_type_of(signature.function).unwrap_or(Ty::UNKNOWN),
+        }
+    }
+
+    /// Whether the value at `at` is a lambda, an object or a call that takes types from its place.
     fn depends_on_place(&mut self, at: At) -> bool {
-        matches!(self.expr(at), Expr::Decl(decl) if self.outline(at.file)[decl].kind != DeclKind::Class)
+        match self.expr(at) {
+            Expr::Decl(decl) => self.outline(at.file)[decl].kind != DeclKind::Class,
+            Expr::Call { .. } => self.body(at.file).expectation(at.node).is_some(),
+            _ => false,
+        }
     }
 
     fn unify_receiver(&mut self, function: Symbol, receiver: Ty, bindings: &mut Bindings) {

@@ -77,7 +77,13 @@ impl Binder<'_> {
             let (kind, twin) = (outline[twin].kind, first.sibling(twin));
             let meaning = match kind {
                 DeclKind::Alias => self.aliased_in(twin, space),
-                _ if kind.is_in(space) => Meaning::Decl(twin),
+                _ if kind.is_in(space)
+                    || (twin == first
+                        && kind == DeclKind::Function
+                        && outline[first.decl].twin.is_none()) =>
+                {
+                    Meaning::Decl(twin)
+                }
                 _ => continue,
             };
             let rank = match meaning {

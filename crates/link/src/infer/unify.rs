@@ -33,6 +33,10 @@ impl Bindings {
         self.env
     }
 
+    pub fn has(&self, parameter: Ty) -> bool {
+        argument_for(&self.env, parameter).is_some_and(Ty::is_known)
+    }
+
     /// The first telling candidate wins.
     fn bind(&mut self, parameter: Ty, argument: Ty) {
         match self.env.chunks_exact(2).position(|pair| pair[0] == parameter).map(|it| 2 * it + 1) {

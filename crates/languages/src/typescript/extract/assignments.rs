@@ -1,6 +1,6 @@
 //! Assignments, which in JavaScript also declare members of classes, prototypes and objects.
 
-use codefathom_model::{DeclId, DeclKind, Expr, Flags, NodeId, Role, Space};
+use codefathom_model::{DeclId, DeclKind, Expr, Flags, Key, NodeId, Role, Space};
 use oxc_ast::ast::{
     AssignmentExpression, AssignmentOperator, AssignmentTarget, AssignmentTargetMaybeDefault,
     AssignmentTargetProperty, Expression, SimpleAssignmentTarget, StaticMemberExpression,
@@ -126,26 +126,29 @@ impl Extractor<'_> {
                 let table = self.table_of(&it.object).filter(|table| table.on_class)?;
                 Some(Table { on_class: false, ..table })
             }
+            Expression::StaticMemberExpression(it) if self.is_exports(&it.object) => self.table_in(
+                self.out.member_so_far(DeclId::MODULE, Key::of(&it.property.name), false)?,
+            ),
             Expression::Identifier(identifier) => {
                 let name = self.out.intern(&identifier.name);
-                let decl = self.out.visible(name)?;
-                let is_at_home = self.out.outline[decl].parent == Some(self.out.owner);
-                match (self.out.outline[decl].kind, self.out.body[decl].initial) {
-                    _ if !is_at_home => None,
-                    (DeclKind::Function, _) => Some(Table { owner: decl, on_class: true }),
-                    _ if !self.is_javascript => None,
-                    (DeclKind::Class, _) => Some(Table { owner: decl, on_class: true }),
-                    (_, Some(value)) if self.out.body[decl].written.is_none() => match self
-                        .out
-                        .expr(value)
-                    {
-                        Expr::Decl(owner) if self.out.outline[owner].kind == DeclKind::Object => {
-                            Some(Table { owner, on_class: false })
-                        }
-                        _ => None,
-                    },
-                    _ => None,
-                }
+                self.table_in(self.out.visible(name)?)
+            }
+            _ => None,
+        }
+    }
+
+    /// The table of the function, class or object that `decl` is, beside its declaration.
+    fn table_in(&self, decl: DeclId) -> Option<Table> {
+        let (outline, definition) = (&self.out.outline, self.out.body[decl]);
+        match (outline[decl].kind, definition.initial.map(|it| self.out.expr(it))) {
+            _ if outline[decl].parent != Some(self.out.owner) => None,
+            (DeclKind::Function, _) => Some(Table { owner: decl, on_class: true }),
+            _ if !self.is_javascript => None,
+            (DeclKind::Class, _) => Some(Table { owner: decl, on_class: true }),
+            (_, Some(Expr::Decl(owner)))
+                if definition.written.is_none() && outline[owner].kind == DeclKind::Object =>
+            {
+                Some(Table { owner, on_class: false })
             }
             _ => None,
         }

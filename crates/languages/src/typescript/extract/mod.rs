@@ -112,6 +112,9 @@ enum Export {
 impl Extractor<'_> {
     fn program(&mut self, program: &Program<'_>) {
         self.out.decl(DeclId::MODULE).doc = self.summary(program).unwrap_or_default();
+        if self.is_javascript {
+            self.out.let_functions_be_types();
+        }
         self.documented_types();
         self.doc_links();
         self.statements(&program.body);

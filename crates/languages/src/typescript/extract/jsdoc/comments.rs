@@ -89,9 +89,10 @@ impl Docs {
                 let declares = |tag: &Tag| {
                     matches!(tag.kind, TagKind::Typedef | TagKind::Callback | TagKind::Import)
                 };
-                if docs.tags[first_tag..].iter().any(declares) {
-                    docs.declaring.push(Doc(Some(position)));
-                } else {
+                let tags = &docs.tags[first_tag..];
+                let is_declaring = tags.iter().any(declares);
+                docs.declaring.extend(is_declaring.then_some(Doc(Some(position))));
+                if !is_declaring || tags.iter().any(|tag| tag.kind == TagKind::Extends) {
                     latest = Some(position);
                 }
             }
