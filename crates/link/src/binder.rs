@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use codefathom_model::{Body, Cause, Decl, Expr, FileId, Key, Links, Outline, Symbol};
-use rustc_hash::FxHashMap;
+use codefathom_model::{Body, Decl, Expr, FileId, Key, Links, Outline, Symbol};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::{
     Module, Program, Protocol, Rules, Semantics,
@@ -21,6 +21,7 @@ pub struct Binder<'a> {
     pub(crate) types: Types,
     pub(crate) memo: Memo,
     pub(crate) flow_scratch: FlowScratch,
+    pub(crate) included: FxHashMap<FileId, Arc<FxHashSet<FileId>>>,
     files: Vec<Opened<'a>>,
     places: Vec<Module>,
     place_ids: FxHashMap<Module, Place>,
@@ -44,6 +45,7 @@ impl<'a> Binder<'a> {
             flow_scratch: FlowScratch::default(),
             files: vec![Opened::default(); program.file_count()],
             places: Vec::new(),
+            included: FxHashMap::default(),
             place_ids: FxHashMap::default(),
         }
     }
@@ -159,7 +161,7 @@ impl<'a> Binder<'a> {
             Start::Known(Answer::Type(ty)) => ty,
             Start::Known(Answer::Meaning(_)) | Start::Cut => Ty::NOTHING,
             Start::Fresh => {
-                let ty = work(self);
+                let ty = self.with_room(work);
                 self.memo.finish(Answer::Type(ty));
                 ty
             }
@@ -175,13 +177,22 @@ impl<'a> Binder<'a> {
     ) -> Meaning {
         match self.memo.begin(query) {
             Start::Known(Answer::Meaning(meaning)) => meaning,
-            Start::Known(Answer::Type(_)) | Start::Cut => Meaning::Unbound(Cause::NotExported),
+            Start::Known(Answer::Type(_)) | Start::Cut => Meaning::ABSENT,
             Start::Fresh => {
-                let meaning = work(self);
+                let meaning = self.with_room(work);
                 self.memo.finish(Answer::Meaning(meaning));
                 meaning
             }
         }
+    }
+
+    /// Runs `work` on a new stack if a very long chain of questions has used this one up.
+    #[inline]
+    fn with_room<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+        if self.memo.depth() % 64 == 63 {
+            return stacker::maybe_grow(8 << 20, 64 << 20, || work(self));
+        }
+        work(self)
     }
 
     /// Runs `work` for a choice that does not make the answer any less exact.

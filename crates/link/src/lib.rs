@@ -8,11 +8,13 @@
 //! Internal to `codefathom`: nothing here is a stable API.
 
 mod binder;
+mod imports;
 mod infer;
 mod memo;
 mod program;
 mod relations;
 mod rules;
+mod shared;
 mod sites;
 mod tree;
 mod types;

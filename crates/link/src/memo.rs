@@ -4,9 +4,9 @@
 //! no cycle is a function of the program alone, and is kept for good. One that met a cycle depends
 //! on where the cycle was entered, so it is kept only for the current file, within which the order
 //! of questions is fixed; one inside an unfinished cycle, only until that cycle is finished. Depth
-//! is counted as if nothing were remembered, and an answer that was cut short is never kept.
+//! is counted as if nothing were remembered, and an answer that was cut short is never given.
 
-use codefathom_model::{DeclId, FileId, FlowId, Key, NodeId, Symbol};
+use codefathom_model::{DeclId, FileId, FlowId, Key, NodeId, Space, Symbol};
 use rustc_hash::FxHashMap;
 
 use crate::{
@@ -15,7 +15,7 @@ use crate::{
 };
 
 /// How many questions may wait on each other.
-const DEEPEST_QUESTION: usize = 4000;
+const DEEPEST_QUESTION: usize = 250_000;
 
 /// A question whose answer is remembered.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -36,8 +36,16 @@ pub enum Query {
     Ancestry(Symbol),
     /// A type's parameters.
     Parameters(Symbol),
-    /// What a module re-exports under a name.
-    ReExport(FileId, Key),
+    /// The one value that a module is.
+    Whole(FileId),
+    /// What a module or namespace gets under a name from its globs.
+    Globbed(Symbol, Key, Space),
+    /// What a name means among the declarations of a module or namespace.
+    InScope(Symbol, Key, Space),
+    /// A type's parts and extensions.
+    Parts(Symbol),
+    /// The definition that goes with a prototype.
+    Definition(Symbol),
     /// The type of a test's subject after the test.
     Narrowed(FileId, FlowId),
     /// What a computed type comes to.
@@ -58,7 +66,7 @@ enum Validity {
     /// While the entry `head` is still being worked out, at `depth` on the stack.
     Cycle {
         head: u32,
-        depth: u16,
+        depth: u32,
     },
     Never,
 }
@@ -67,7 +75,7 @@ struct Entry {
     answer: Option<Answer>,
     validity: Validity,
     inferred: bool,
-    height: u16,
+    height: u32,
     /// The last round whose reads include this entry's.
     replayed: u32,
     reads: (u32, u32),
@@ -86,10 +94,10 @@ struct Frame {
     first_read: u32,
     last_file: Option<FileId>,
     /// The shallowest unfinished question that this one met again.
-    cycle: u16,
+    cycle: u32,
     met_cycle: bool,
     inferred: bool,
-    height: u16,
+    height: u32,
 }
 
 impl Frame {
@@ -97,7 +105,7 @@ impl Frame {
         entry: u32::MAX,
         first_read: 0,
         last_file: None,
-        cycle: u16::MAX,
+        cycle: u32::MAX,
         met_cycle: false,
         inferred: false,
         height: 0,
@@ -191,17 +199,15 @@ impl Memo {
     pub fn begin(&mut self, query: Query) -> Start {
         let (fresh, depth) = (self.entries.len() as u32, self.stack.len() + 1);
         let known = *self.slot(query);
-        let entry = &self.entries[known as usize];
-        let is_valid = match entry.validity {
+        let is_valid = match self.entries[known as usize].validity {
             Validity::Always => true,
             Validity::Round(round) => round == self.round,
-            Validity::Cycle { head, depth } => {
-                self.stack.get(usize::from(depth)).unwrap_or(&self.frame).entry == head
-            }
+            Validity::Cycle { .. } => self.is_in_open_cycle(known),
             Validity::Never => false,
         };
+        let entry = &self.entries[known as usize];
         let height = if is_valid { entry.height } else { 0 };
-        self.too_deep |= depth + usize::from(height) > DEEPEST_QUESTION;
+        self.too_deep |= depth + height as usize > DEEPEST_QUESTION;
         if self.too_deep {
             return Start::Cut;
         }
@@ -211,18 +217,39 @@ impl Memo {
             return answer.map_or(Start::Cut, Start::Known);
         }
         *self.slot(query) = fresh;
-        self.entries.push(Entry::unfinished(Validity::Cycle { head: fresh, depth: depth as u16 }));
+        self.entries.push(Entry::unfinished(Validity::Cycle { head: fresh, depth: depth as u32 }));
         let frame = Frame { entry: fresh, first_read: self.open_reads.len() as u32, ..Frame::ROOT };
         self.stack.push(std::mem::replace(&mut self.frame, frame));
         Start::Fresh
     }
 
+    /// Whether the cycle that an entry belongs to is unfinished. If its head has turned out to lie
+    /// in a wider cycle, the entry joins that one; working it out again would take exponential time.
+    fn is_in_open_cycle(&mut self, index: u32) -> bool {
+        let mut validity = self.entries[index as usize].validity;
+        while let Validity::Cycle { head, depth } = validity {
+            if self.stack.get(depth as usize).unwrap_or(&self.frame).entry == head {
+                self.entries[index as usize].validity = validity;
+                return true;
+            }
+            validity = self.entries[head as usize].validity;
+        }
+        false
+    }
+
+    /// How many questions are waiting for the current one.
+    pub fn depth(&self) -> usize {
+        self.stack.len()
+    }
+
     #[inline]
     pub fn finish(&mut self, answer: Answer) {
         let (done, depth) = (self.frame, self.stack.len());
-        let validity = match self.stack.get(usize::from(done.cycle)) {
+        let validity = match self.stack.get(done.cycle as usize) {
+            // What is too deep from the top is too deep from anywhere.
+            _ if self.too_deep && depth == 1 => Validity::Round(self.round),
             _ if self.too_deep => Validity::Never,
-            Some(head) if usize::from(done.cycle) < depth => {
+            Some(head) if (done.cycle as usize) < depth => {
                 Validity::Cycle { head: head.entry, depth: done.cycle }
             }
             _ if done.met_cycle => Validity::Round(self.round),
@@ -234,7 +261,7 @@ impl Memo {
             answer: Some(answer),
             validity,
             inferred: done.inferred,
-            height: done.height,
+            height: if self.too_deep { DEEPEST_QUESTION as u32 } else { done.height },
             replayed: 0,
             reads: (first, self.kept_reads.len() as u32),
         };

@@ -2,10 +2,9 @@
 
 use std::sync::OnceLock;
 
-use codefathom_model::{Body, DeclKind, FileId, ImportId, Key, Outline, Symbol};
-use rustc_hash::FxHashMap;
+use codefathom_model::{Body, FileId, Outline};
 
-use crate::{Module, Modules, Rules};
+use crate::{Module, Modules, Rules, shared::Shared};
 
 /// The facts of a project's files, which may be decoded on first use.
 pub trait Sources: Sync {
@@ -37,21 +36,7 @@ pub struct Program<'a> {
     /// The family of each prelude module and its position there.
     preludes: Vec<(usize, usize)>,
     imports: Vec<OnceLock<Vec<Module>>>,
-    ambient: OnceLock<Ambient>,
-}
-
-#[derive(Default)]
-struct Ambient {
-    by_name: FxHashMap<(usize, Key), Vec<AmbientDecl>>,
-    /// The families in which some of them may add to another declaration.
-    merging: Vec<usize>,
-}
-
-/// A declaration that its file adds to the global scope, or to the module that it imports.
-#[derive(Clone, Copy)]
-pub(crate) struct AmbientDecl {
-    pub symbol: Symbol,
-    pub module: Option<ImportId>,
+    shared: Vec<OnceLock<Shared>>,
 }
 
 impl<'a> Program<'a> {
@@ -63,7 +48,14 @@ impl<'a> Program<'a> {
         let preludes: Vec<_> = families.iter().enumerate().flat_map(modules).collect();
         let own_files = sources.file_count();
         let imports = (0..own_files + preludes.len()).map(|_| OnceLock::new()).collect();
-        Self { sources, families, own_files, preludes, imports, ambient: OnceLock::new() }
+        Self {
+            sources,
+            families,
+            own_files,
+            preludes,
+            imports,
+            shared: families.iter().map(|_| OnceLock::new()).collect(),
+        }
     }
 
     /// How many files there are, preludes included.
@@ -133,38 +125,21 @@ impl<'a> Program<'a> {
         })
     }
 
-    /// The ambient declarations named `key`, by path.
-    pub(crate) fn ambient(&self, family: usize, key: Key) -> &[AmbientDecl] {
-        let all = self.ambient.get_or_init(|| self.collect_ambient());
-        all.by_name.get(&(family, key)).map_or(&[], Vec::as_slice)
-    }
-
-    /// Whether any ambient declaration of `family` may add to another.
+    /// What the files of `family` declare for each other.
     #[inline]
-    pub(crate) fn has_merging(&self, family: usize) -> bool {
-        self.ambient.get_or_init(|| self.collect_ambient()).merging.contains(&family)
-    }
-
-    fn collect_ambient(&self) -> Ambient {
-        let mut all = Ambient::default();
-        for file in (0..self.own_files).map(FileId::new).filter(|&it| self.sources.is_ambient(it)) {
-            let Some(family) = self.sources.family(file) else { continue };
-            let outline = self.outline(file);
-            for ambient in &outline.ambient {
-                for member in outline.members_of(ambient.holder) {
-                    let symbol = Symbol { file, decl: member.decl };
-                    let decl = AmbientDecl { symbol, module: ambient.module };
-                    all.by_name.entry((family, member.key)).or_default().push(decl);
-                    let merges = matches!(
-                        outline[member.decl].kind,
-                        DeclKind::Interface | DeclKind::Namespace
-                    );
-                    if merges && !all.merging.contains(&family) {
-                        all.merging.push(family);
-                    }
-                }
+    pub(crate) fn shared(&self, family: usize) -> &Shared {
+        self.shared[family].get_or_init(|| {
+            let Family { rules, modules } = &self.families[family];
+            let mut shared = Shared::default();
+            let own = (0..self.own_files).map(FileId::new).filter(|&file| {
+                self.sources.family(file) == Some(family) && self.sources.is_ambient(file)
+            });
+            // A static language's prelude declares methods apart from their types, too.
+            let prelude = rules.semantics().is_static.then(|| self.prelude_file(family, 0));
+            for file in own.chain(prelude) {
+                shared.add(file, self.outline(file), &**modules);
             }
-        }
-        all
+            shared
+        })
     }
 }

@@ -20,7 +20,15 @@ impl Binder<'_> {
                 relations.push(Relation { from: id, to, kind: RelationKind::Merges });
             }
             match (decl.kind, body[id].initial) {
-                (DeclKind::Class | DeclKind::Interface, _) => self.inherit(symbol, &mut relations),
+                (
+                    DeclKind::Class | DeclKind::Interface | DeclKind::Enum | DeclKind::Extension,
+                    _,
+                ) => {
+                    self.inherit(symbol, &mut relations);
+                    if self.semantics(file).promotes_shallowest {
+                        self.meet_interfaces(symbol, &mut relations);
+                    }
+                }
                 (DeclKind::Object, Some(node)) if body.expectation(node).is_some() => {
                     let expected = self.expected(At { file, node });
                     if expected.is_known() {
@@ -41,11 +49,28 @@ impl Binder<'_> {
     fn inherit(&mut self, class: Symbol, relations: &mut Vec<Relation>) {
         let body = self.body(class.file);
         let shape = body.shape(class.decl);
+        if self.decl(class).kind == DeclKind::Extension {
+            let extended = self.extended(class);
+            let own = self.class_of(extended).filter(|it| !self.program.is_prelude(it.file));
+            relations.extend(own.map(|to| Relation {
+                from: class.decl,
+                to,
+                kind: RelationKind::Merges,
+            }));
+        }
+        let semantics = self.semantics(class.file);
         let extended = body[shape.bases].iter().map(|&node| (node, RelationKind::Extends));
         let implemented =
             body[shape.interfaces].iter().map(|&node| (node, RelationKind::Implements));
         for (node, kind) in extended.chain(implemented) {
             let base = self.written(At::within(class, node));
+            // One list may hold both a base class and interfaces.
+            let is_interface =
+                |this: &mut Self, it: Symbol| this.decl(it).kind == DeclKind::Interface;
+            let implements = semantics.is_static
+                && !is_interface(self, class)
+                && self.class_of(base).is_some_and(|it| is_interface(self, it));
+            let kind = if implements { RelationKind::Implements } else { kind };
             if let Type::Instance(to, _) = self.kind(base)
                 && !self.program.is_prelude(to.file)
                 && to != class
@@ -56,7 +81,10 @@ impl Binder<'_> {
                 relations.push(Relation { from: class.decl, to, kind });
             }
             let kind = if kind == RelationKind::Extends { RelationKind::Overrides } else { kind };
-            self.relate_members(class, base, kind, relations);
+            // A method that hides an embedded type's is never called in its place.
+            if !semantics.promotes_shallowest {
+                self.relate_members(class, base, kind, relations);
+            }
         }
         // A class may meet an interface with members that it inherits, if they are in this file.
         for &node in body[shape.interfaces].iter().filter(|_| !shape.bases.is_empty()) {
@@ -71,6 +99,76 @@ impl Binder<'_> {
         }
     }
 
+    /// Relates a type, or a block of its methods, to each interface whose methods it all has.
+    fn meet_interfaces(&mut self, holder: Symbol, relations: &mut Vec<Relation>) {
+        let is_block = self.decl(holder).kind == DeclKind::Extension;
+        let ty = if is_block { self.extended(holder) } else { self.instance(holder) };
+        let Some(class) = self.class_of(ty).filter(|&it| self.decl(it).kind == DeclKind::Class)
+        else {
+            return;
+        };
+        let mut interfaces = Vec::new();
+        for part in
+            if is_block { [holder].into_iter().collect() } else { self.with_extensions(class) }
+        {
+            for member in self.outline(part.file).members_of(part.decl) {
+                interfaces.extend_from_slice(self.shared(holder.file).interfaces_with(member.key));
+            }
+        }
+        interfaces.sort_unstable();
+        interfaces.dedup();
+        for to in
+            interfaces.into_iter().filter(|&it| self.has_methods_of(ty, it)).collect::<Vec<_>>()
+        {
+            if is_block {
+                let interface = self.instance(to);
+                self.relate_members(holder, interface, RelationKind::Implements, relations);
+            } else {
+                relations.push(Relation { from: holder.decl, to, kind: RelationKind::Implements });
+            }
+        }
+    }
+
+    fn has_methods_of(&mut self, ty: Ty, interface: Symbol) -> bool {
+        let embedded: Vec<_> =
+            self.ancestry(interface).into_iter().filter_map(|it| self.class_of(it)).collect();
+        [interface].into_iter().chain(embedded).all(|owner| {
+            let outline = self.outline(owner.file);
+            outline.members_of(owner.decl).iter().all(|member| {
+                let wanted = Wanted {
+                    key: member.key,
+                    name: outline.name_of(member.decl),
+                    space: Space::Function,
+                    from: owner.file,
+                };
+                match self.lookup(ty, wanted)[0].meaning {
+                    Meaning::Decl(own) => self.has_same_parameters(own, owner.sibling(member.decl)),
+                    meaning => meaning.is_bound(),
+                }
+            })
+        })
+    }
+
+    /// The overload of `above` that `member` replaces.
+    fn replaced(&mut self, member: Symbol, above: Symbol) -> Option<Symbol> {
+        if !self.semantics(member.file).overloads {
+            return Some(above);
+        }
+        let count = |this: &mut Self, it| {
+            this.decl(it).kind.is_function().then(|| this.parameter_count(it))
+        };
+        let own = count(self, member);
+        let mut all = self.namesakes(above);
+        all.retain(|&mut it| {
+            count(self, it) == own
+                && (own.is_some() || self.decl(it).flags.contains(Flags::PROPERTY))
+        });
+        let same = all.iter().copied().find(|&it| self.has_same_parameters(member, it));
+        // A parameter of a generic supertype is written with another type below it.
+        let found = same.or_else(|| all.iter().copied().find(|&it| self.has_open_parameter(it)))?;
+        Some(self.merged_into(found).unwrap_or(found))
+    }
+
     fn relate_members(
         &mut self,
         owner: Symbol,
@@ -81,6 +179,8 @@ impl Binder<'_> {
         let outline = self.outline(owner.file);
         for &Member { key, decl: from, on_class, .. } in outline.members_of(owner.decl) {
             if on_class
+                || (outline[from].flags.contains(Flags::STATIC)
+                    && self.semantics(owner.file).members_in_scope)
                 || matches!(
                     outline[from].kind,
                     DeclKind::Constructor | DeclKind::Signature | DeclKind::Alias
@@ -91,18 +191,24 @@ impl Binder<'_> {
             let wanted =
                 Wanted { key, name: outline.name_of(from), space: Space::Value, from: owner.file };
             for found in self.lookup(above, wanted) {
-                let Meaning::Decl(to) = found.meaning else { continue };
-                if to != owner.sibling(from) && self.can_be_replaced(to) {
-                    let in_interface =
-                        self.parent(to).is_some_and(|it| self.decl(it).kind != DeclKind::Class);
-                    let implements = kind == RelationKind::Overrides
-                        && in_interface
-                        && outline[owner.decl].kind == DeclKind::Class;
-                    relations.push(Relation {
-                        from,
-                        to,
-                        kind: if implements { RelationKind::Implements } else { kind },
-                    });
+                let Meaning::Decl(first) = found.meaning else { continue };
+                let overloads = if self.semantics(owner.file).overloads { 64 } else { 1 };
+                for from in outline.twins(from).take(overloads) {
+                    let to = self.replaced(owner.sibling(from), first);
+                    if let Some(to) =
+                        to.filter(|&to| to != owner.sibling(from) && self.can_be_replaced(to))
+                    {
+                        let in_interface =
+                            self.parent(to).is_some_and(|it| self.decl(it).kind != DeclKind::Class);
+                        let implements = kind == RelationKind::Overrides
+                            && in_interface
+                            && outline[owner.decl].kind == DeclKind::Class;
+                        relations.push(Relation {
+                            from,
+                            to,
+                            kind: if implements { RelationKind::Implements } else { kind },
+                        });
+                    }
                 }
             }
         }
@@ -115,7 +221,7 @@ impl Binder<'_> {
         };
         let owner = self.decl(owner);
         !self.program.is_prelude(member.file)
-            && !self.outline(member.file).name_of(member.decl).starts_with('#')
+            && !self.rules(member.file).is_sealed(self.outline(member.file).name_of(member.decl))
             && (owner.kind != DeclKind::Object || owner.flags.contains(Flags::WRITTEN))
     }
 }

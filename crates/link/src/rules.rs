@@ -34,15 +34,60 @@ pub trait Rules: Sync {
     /// Whether a glob import or re-export takes `name` from a module that lists no public names.
     fn glob_takes(&self, name: &str) -> bool;
 
+    /// Whether a member of this name is its class's alone, so that a subclass's is another.
+    fn is_sealed(&self, _name: &str) -> bool {
+        false
+    }
+
     /// Whether the library member `name`, when called, is taken to make an instance of its own.
     fn names_class(&self, _name: &str) -> bool {
         false
     }
+
+    /// How far it is from one library type to another, if the language converts between them.
+    /// Up to 20 is a widening; 500 or more is tried only if nothing else fits.
+    fn conversion(&self, _from: Key, _to: Key) -> Option<u32> {
+        None
+    }
+
+    /// Whether the library type `name` has no subtypes, and no supertypes but those in the prelude.
+    fn is_closed(&self, _name: Key) -> bool {
+        false
+    }
+
+    /// Whether the library type `name` is a plain value, which is never null.
+    fn is_scalar(&self, _name: Key) -> bool {
+        false
+    }
+
+    /// What passing anything for an unbounded type parameter costs, on the scale of conversions.
+    fn generic_cost(&self) -> u32 {
+        0
+    }
+
+    /// The library type that arithmetic on these two gives.
+    fn arithmetic(&self, left: Key, _right: Key) -> Key {
+        left
+    }
 }
 
 /// The choices that a type system makes.
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, Default)]
 pub struct Semantics {
+    /// Types are declared and go by name. A type's name is also a value, whose members are those of
+    /// its instances, and names that no local scope declares are looked for from the inside out.
+    pub is_static: bool,
+    /// The members of a type, inherited ones too, are in scope inside it.
+    pub members_in_scope: bool,
+    /// Functions of one name are each their own, and the arguments choose.
+    pub overloads: bool,
+    /// A member of an embedded type is promoted, and the least deeply embedded wins.
+    pub promotes_shallowest: bool,
+    /// A file sees what the files that it includes declare, functions have prototypes, and a
+    /// pointer is indexed like an array.
+    pub includes_text: bool,
+    /// A lambda may stand for an interface with one abstract method.
+    pub lambdas_implement: bool,
     /// A class is an object like its instances: one table of members serves both, calling it
     /// constructs, and it may have a metaclass.
     pub classes_are_objects: bool,
@@ -76,6 +121,10 @@ pub enum Protocol {
     EnterAsync,
     /// Gives the value of a class's field that holds this instance.
     Describe,
+    /// Gives the value whose members are reached through this one.
+    Dereference,
+    /// Converts an argument to or from this type.
+    Convert,
     /// Runs for a binary operator.
     Operator(Operator),
     /// The member of a class that stands for its instances.

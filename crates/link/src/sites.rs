@@ -1,33 +1,37 @@
 //! Turns what a file's imports, names and members mean into its links.
 
 use codefathom_model::{
-    Body, Cause, DeclId, DeclKind, Expr, FileId, Flags, ImportKind, ImportLink, ImportTarget,
-    Links, NodeId, Outcome, Reason, Role, Site, Symbol,
+    Body, Cause, DeclId, DeclKind, Expr, FileId, Flags, Links, NodeId, Outcome, Reason, Role, Site,
+    Symbol,
 };
 use smallvec::SmallVec;
 
 use crate::{
     Binder, Module,
-    infer::Meaning,
+    infer::{Choice, Meaning, Signature},
     types::{At, Place, Ty, Type},
 };
 
 /// An inferred value that may be more things than this is too vague to bind.
 const MOST_VALUES: usize = 4;
 
+/// A call whose arguments hold more references than this keeps the first of its overloads.
+const MOST_ARGUMENT_SITES: usize = 20_000;
+
 type Meanings = SmallVec<[(Meaning, Reason); 2]>;
 
+/// A file's links in the making.
 #[derive(Default)]
-struct Draft {
-    links: Links,
+pub struct Draft {
+    pub links: Links,
     libraries: Vec<Place>,
 }
 
 impl Binder<'_> {
     pub(crate) fn link_sites(&mut self, file: FileId) -> Links {
         let mut draft = Draft::default();
-        self.link_imports(file, &mut draft);
         let (outline, body) = (self.outline(file), self.body(file));
+        let semantics = self.semantics(file);
         draft.links.sites.reserve(body.nodes.len() / 3);
         for (id, node) in body.nodes() {
             let at = At { file, node: id };
@@ -43,10 +47,16 @@ impl Binder<'_> {
                 {
                     continue;
                 }
+                Expr::Name { binding: None, role, .. } if semantics.is_static => {
+                    (self.member_meanings(at), role)
+                }
                 Expr::Name { role, .. } => (self.name_meanings(at), role),
                 Expr::Member { role, .. } => (self.member_meanings(at), role),
                 Expr::Super { role: Role::Call, .. } => (self.super_constructor(at), Role::Read),
-                Expr::Call { arguments, .. } => {
+                Expr::Call { callee, arguments, .. } => {
+                    if semantics.overloads {
+                        self.settle_overload(at, callee, &mut draft);
+                    }
                     self.link_named_arguments(at, &body[arguments], &mut draft);
                     continue;
                 }
@@ -55,6 +65,7 @@ impl Binder<'_> {
             self.add_sites(at, &meanings, role, &mut draft);
         }
         draft.links.sites.sort_by_key(|site| site.node);
+        self.link_imports(file, &mut draft);
         draft.links
     }
 
@@ -78,8 +89,13 @@ impl Binder<'_> {
         let mut meanings = Meanings::new();
         for found in self.members_at(at) {
             let is_module = |owner: &Symbol| owner.decl == DeclId::MODULE;
-            let reason =
-                found.owner.filter(|it| !is_module(it)).map_or(Reason::Import, Reason::Receiver);
+            let is_own = matches!(found.meaning, Meaning::Decl(it) if it.file == at.file);
+            let plain = if is_own && matches!(self.expr(at), Expr::Name { .. }) {
+                Reason::Scope
+            } else {
+                Reason::Import
+            };
+            let reason = found.owner.filter(|it| !is_module(it)).map_or(plain, Reason::Receiver);
             if !meanings.iter().any(|&(meaning, _)| meaning == found.meaning) {
                 meanings.push((found.meaning, reason));
             }
@@ -141,7 +157,9 @@ impl Binder<'_> {
     /// Adds the functions that a called variable holds, and the constructors of called classes.
     fn add_what_runs(&mut self, at: At, targets: &mut SmallVec<[(Symbol, Reason, bool); 4]>) {
         let named = targets.len();
-        if targets.iter().any(|&(target, ..)| self.holds_by_name(target)) {
+        if !self.semantics(at.file).is_static
+            && targets.iter().any(|&(target, ..)| self.holds_by_name(target))
+        {
             let value = self.value(at);
             let values =
                 Some(self.types.alternatives(value)).filter(|all| all.len() <= MOST_VALUES);
@@ -159,7 +177,13 @@ impl Binder<'_> {
             if self.decl(class).kind == DeclKind::Class {
                 let instance = self.instance(class);
                 let constructor = self.constructor(class.file, instance);
-                let own = constructor.filter(|it| !self.program.is_prelude(it.file));
+                let is_inherited = |this: &mut Self, it| {
+                    this.owner_of(it).map(|it| this.merged_into(it).unwrap_or(it)) != Some(class)
+                };
+                let is_static = self.semantics(class.file).is_static;
+                let own = constructor.filter(|&it| {
+                    !(self.program.is_prelude(it.file) || is_static && is_inherited(self, it))
+                });
                 if let Some(own) =
                     own.filter(|&own| !targets.iter().any(|&(target, ..)| target == own))
                 {
@@ -227,6 +251,58 @@ impl Binder<'_> {
         Meaning::Decl(symbol.sibling(accessor.unwrap_or(symbol.decl)))
     }
 
+    /// Points the site of a call's callee, which so far names the first of its overloads, at the
+    /// one that the arguments choose.
+    fn settle_overload(&mut self, call: At, callee: NodeId, draft: &mut Draft) {
+        let callee = match self.expr(call.to(callee)) {
+            Expr::Apply { generic, .. } => generic,
+            _ => callee,
+        };
+        // Only the sites of the arguments lie after it.
+        let sites = &mut draft.links.sites;
+        let Some(index) =
+            sites.iter().rev().take(MOST_ARGUMENT_SITES).position(|it| it.node == callee)
+        else {
+            return;
+        };
+        let index = sites.len() - 1 - index;
+        let was = match sites[index].outcome {
+            Outcome::Bound { target, .. } if !self.decl(target).kind.is_function() => return,
+            Outcome::Unbound(_) => return,
+            outcome => outcome,
+        };
+        let choice = self.called_signature(call);
+        let chosen = choice.as_ref().map(|(Choice::Clear(it) | Choice::Tie(it))| {
+            self.shown_as(Meaning::Decl(it.function), Role::Call)
+        });
+        let verdict = self.memo.verdict();
+        let outcome = match (choice, chosen, was) {
+            (
+                Some(Choice::Clear(_)),
+                Some(Meaning::Decl(target)),
+                Outcome::Bound { inferred, reason, .. },
+            ) => Outcome::Bound { target, inferred: inferred || verdict.inferred, reason },
+            (Some(Choice::Clear(_)), Some(Meaning::Decl(target)), _)
+                if self.decl(target).kind.is_function() =>
+            {
+                Outcome::Bound { target, inferred: verdict.inferred, reason: Reason::Import }
+            }
+            (Some(Choice::Clear(_)), Some(Meaning::External(library)), _) => {
+                Outcome::External(self.library(library, draft))
+            }
+            // The class itself is still bound.
+            (Some(Choice::Tie(_)), _, Outcome::Bound { reason: Reason::Constructor, .. }) => {
+                draft.links.sites.remove(index);
+                return;
+            }
+            (Some(Choice::Tie(_)), _, Outcome::Bound { .. }) => {
+                Outcome::Unbound(Cause::UnknownOverload)
+            }
+            _ => return,
+        };
+        draft.links.sites[index].outcome = outcome;
+    }
+
     fn link_named_arguments(&mut self, call: At, arguments: &[NodeId], draft: &mut Draft) {
         let (outline, body) = (self.outline(call.file), self.body(call.file));
         if !arguments.iter().any(|&argument| matches!(body[argument].expr, Expr::Named { .. })) {
@@ -234,7 +310,7 @@ impl Binder<'_> {
         }
         let signature = self.called_signature(call);
         let verdict = self.memo.verdict();
-        let Some(function) = signature.map(|it| it.function) else { return };
+        let Some(Choice::Clear(Signature { function, .. })) = signature else { return };
         if verdict.too_deep || self.program.is_prelude(function.file) {
             return;
         }
@@ -250,48 +326,8 @@ impl Binder<'_> {
         }
     }
 
-    fn link_imports(&mut self, file: FileId, draft: &mut Draft) {
-        let (outline, modules) = (self.outline(file), self.program.imports(file));
-        let mut names = outline.imported_names.iter().peekable();
-        for ((import, written), module) in outline.imports().zip(modules) {
-            let mut targets = SmallVec::<[ImportTarget; 2]>::new();
-            while let Some(name) = names.next_if(|name| name.import == import) {
-                let Some(original) = name.original else { continue };
-                let submodule = self.imported_submodule(file, module, &outline.names[original]);
-                targets
-                    .extend(submodule.map(ImportTarget::File).filter(|it| !targets.contains(it)));
-            }
-            let own = match module {
-                Module::File(target) => ImportTarget::File(*target),
-                Module::Folder(_) => ImportTarget::Folder,
-                Module::Missing => ImportTarget::Missing,
-                Module::Library(_) | Module::Standard(_) => {
-                    let place = self.place(module);
-                    let library = self.library(place, draft);
-                    match module {
-                        Module::Library(_) => ImportTarget::Library(library),
-                        _ => ImportTarget::Standard(library),
-                    }
-                }
-            };
-            // `from . import a` in a package's own file, or from a folder, loads just `a`.
-            if targets.is_empty()
-                || ![ImportTarget::Folder, ImportTarget::File(file)].contains(&own)
-            {
-                targets.insert(0, own);
-            }
-            if written.kind != ImportKind::Implied {
-                draft
-                    .links
-                    .imports
-                    .extend(targets.into_iter().map(|target| ImportLink { import, target }));
-            }
-        }
-        self.memo.verdict();
-    }
-
     /// The position of `place` among the file's libraries.
-    fn library(&mut self, place: Place, draft: &mut Draft) -> u32 {
+    pub(crate) fn library(&mut self, place: Place, draft: &mut Draft) -> u32 {
         let known = draft.libraries.iter().position(|&other| other == place);
         known.unwrap_or_else(|| {
             let (Module::Library(name) | Module::Standard(name) | Module::Folder(name)) =

@@ -86,6 +86,21 @@ pub trait Modules: Send + Sync {
         None
     }
 
+    /// The project-wide name of the package that the file `from` calls its own by `name`.
+    fn package(&self, _from: FileId, name: &str) -> Arc<str> {
+        name.into()
+    }
+
+    /// The module that `name` means anywhere in `from` without an import.
+    fn in_scope(&self, _from: FileId, _name: &str) -> Option<Module> {
+        None
+    }
+
+    /// Which of two files that declare one name `from` is likelier to mean: the one with less.
+    fn distance(&self, from: FileId, to: FileId) -> usize {
+        usize::from(from != to)
+    }
+
     /// The configs that could not be used, sorted.
     fn problems(&self) -> Vec<ConfigProblem> {
         Vec::new()

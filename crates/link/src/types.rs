@@ -71,8 +71,9 @@ pub enum Type {
     Unknown,
     /// Null, no value at all, or the start of a cycle.
     Nothing,
-    /// Something from a library, or an instance of something from it.
-    External(Place),
+    /// Something from a library, or an instance of something from it, with its type's name if
+    /// that is written.
+    External(Place, Option<Key>),
     /// A module or a namespace.
     Module(Symbol),
     /// A package that is only a folder.

@@ -23,6 +23,8 @@ pub struct Body {
     pub flows: Vec<Flow>,
     /// Where lambdas, objects, lists and calls that take a lambda stand, sorted by node.
     pub expectations: Vec<(NodeId, Expectation)>,
+    /// The declaration around the unbound names from each node on, where that matters to them.
+    pub owners: Vec<(NodeId, DeclId)>,
     /// The regions that run only sometimes, inner ones first.
     pub guards: Vec<Guard>,
 }
@@ -43,6 +45,12 @@ impl Body {
     pub fn expectation(&self, node: NodeId) -> Option<Expectation> {
         let found = self.expectations.binary_search_by_key(&node, |&(node, _)| node).ok()?;
         Some(self.expectations[found].1)
+    }
+
+    /// The declaration in which the unbound name at `node` is written.
+    pub fn owner_of(&self, node: NodeId) -> DeclId {
+        let after = self.owners.partition_point(|&(first, _)| first <= node);
+        after.checked_sub(1).map_or(DeclId::MODULE, |last| self.owners[last].1)
     }
 
     /// The guards around the byte at `offset`, from the inside out.

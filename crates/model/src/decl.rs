@@ -36,7 +36,7 @@ impl Decl {
     pub fn is_symbol(&self) -> bool {
         use DeclKind::*;
         !self.flags.intersects(Flags::LOCAL | Flags::ANONYMOUS)
-            && !matches!(self.kind, Module | Parameter | Alias | Object | Signature)
+            && !matches!(self.kind, Module | Parameter | Alias | Object | Signature | Extension)
     }
 }
 
@@ -83,6 +83,10 @@ pub enum DeclKind {
     Object,
     /// A function type, or a call, construct or index signature.
     Signature,
+    /// A macro that is named apart from all else.
+    Macro,
+    /// A block of members for a type that is declared elsewhere, whose name it bears.
+    Extension,
 }
 
 impl DeclKind {
@@ -105,8 +109,12 @@ impl DeclKind {
         let only_type = matches!(self, Interface | TypeAlias | TypeParameter);
         match space {
             Space::Any => true,
-            Space::Value => !only_type,
-            Space::Type => both || only_type,
+            Space::Value => !only_type && self != Macro,
+            Space::Type | Space::Generic(_) => both || only_type,
+            Space::Function => self.is_function() || self == Alias,
+            Space::Data => !self.is_function() && self != Macro,
+            Space::Macro => matches!(self, Macro | Alias),
+            Space::Tag => matches!(self, Class | Enum),
         }
     }
 }
@@ -157,5 +165,19 @@ bitflags! {
         const WRITTEN = 1 << 19;
         /// A variable that wraps a function, as `const A = memo(() => …)`.
         const WRAPS_FUNCTION = 1 << 20;
+        /// A class that its language calls a struct, or an interface that it calls a trait.
+        const OTHER_WORD = 1 << 21;
+        /// One of several parts of a type.
+        const PARTIAL = 1 << 22;
+        /// An interface that a type meets just by having its methods.
+        const STRUCTURAL = 1 << 23;
+        /// A function or constant that is a macro of the preprocessor.
+        const MACRO = 1 << 24;
+        /// A constructor or conversion that is never applied unasked.
+        const EXPLICIT = 1 << 25;
+        /// A field or accessor that is called a property.
+        const PROPERTY = 1 << 26;
+/// A property that counts only if no object spread in after it has its name.
+const FALLBACK = 1 << 27;
     }
 }

@@ -137,6 +137,16 @@ pub enum Space {
     Type,
     /// Either.
     Any,
+    /// Functions alone, where a field or a local may share a method's name.
+    Function,
+    /// Anything but functions and macros, likewise.
+    Data,
+    /// Macros, where they are named apart.
+    Macro,
+    /// Classes and enumerations, but no alias of one: what follows `struct` in C.
+    Tag,
+    /// Types with this many type parameters, where that tells namesakes apart.
+    Generic(u8),
 }
 
 /// A fixed value. Its exact text is at the node's span.

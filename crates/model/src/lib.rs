@@ -24,7 +24,7 @@ pub use links::{
     Cause, ImportLink, ImportTarget, Links, Outcome, Reason, Relation, RelationKind, Site,
 };
 pub use names::{Key, Names};
-pub use outline::{Ambient, Import, ImportKind, ImportedName, Member, Outline, SyntaxError};
+pub use outline::{Ambient, Import, ImportKind, ImportedName, Member, Outline, Scope, SyntaxError};
 pub use reference::{Reference, references};
 
 /// Everything extracted from one file. The halves are stored apart, as most readers need one.

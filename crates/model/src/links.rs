@@ -108,6 +108,8 @@ pub enum Cause {
     NotExported,
     /// Several files declare it globally.
     Ambiguous,
+    /// Several overloads fit what is known of the arguments, so each is possible.
+    UnknownOverload,
     /// Inference went too deep.
     TooDeep,
 }
@@ -117,7 +119,11 @@ impl Cause {
     pub fn leaves_possible(self) -> bool {
         matches!(
             self,
-            Self::UnknownReceiver | Self::UnknownSupertype | Self::NoSuchMember | Self::TooDeep
+            Self::UnknownReceiver
+                | Self::UnknownSupertype
+                | Self::NoSuchMember
+                | Self::UnknownOverload
+                | Self::TooDeep
         )
     }
 }

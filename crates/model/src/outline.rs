@@ -4,7 +4,7 @@ use std::{iter, ops::Index};
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Decl, DeclId, ImportId, Key, NameId, Names, Span};
+use crate::{Decl, DeclId, ImportId, Key, NameId, Names, NodeId, Span};
 
 /// What a file declares and imports.
 #[derive(Debug, Default, Clone, PartialEq, Serialize, Deserialize)]
@@ -107,6 +107,8 @@ pub struct Import {
     pub kind: ImportKind,
     /// Whether it is gone at run time.
     pub type_only: bool,
+    /// What it names, where that decides which file it loads.
+    pub named: Option<NodeId>,
 }
 
 /// The form of an import.
@@ -124,6 +126,8 @@ pub enum ImportKind {
     Require,
     /// Loaded when the expression runs.
     Dynamic,
+    /// Its text becomes part of this file's, as with `#include`.
+    Include,
     /// Named by a type or a doc comment.
     InType,
     /// Not an import of its own, and never shown: the `a` that `import a.b` binds.
@@ -146,10 +150,27 @@ pub struct ImportedName {
 /// A declaration whose members are added to a scope outside the file.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Ambient {
-    /// The module that they are added to; none for the global scope.
-    pub module: Option<ImportId>,
+    /// Where they are added.
+    pub scope: Scope,
     /// The declaration that holds them.
     pub holder: DeclId,
+}
+
+/// A scope that spans files.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub enum Scope {
+    /// The one around all modules.
+    Global,
+    /// The module that this import loads.
+    Module(ImportId),
+    /// The package or namespace that the file calls by this name, with `.` between its parts.
+    Package(NameId),
+    /// The type that the holder, an extension, is named after.
+    Type,
+    /// Any type that fits the receiver of the holder, which is itself the method that is added.
+    Receivers,
+    /// Every file, which gets the holder's globs.
+    Globs,
 }
 
 /// A place where parsing failed.

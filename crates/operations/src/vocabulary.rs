@@ -74,6 +74,16 @@ words! {
         Parameter = "parameter",
         /// A generic's parameter.
         TypeParameter = "type_parameter",
+        /// A struct or a union.
+        Struct = "struct",
+        /// A trait.
+        Trait = "trait",
+        /// A property whose accessors have no code.
+        Property = "property",
+        /// A macro.
+        Macro = "macro",
+        /// A block that adds members to a type, such as an `impl`.
+        Extension = "extension",
     }
 
     /// Who may use a symbol.
@@ -231,6 +241,7 @@ pub(crate) fn import_word(kind: ImportKind) -> Option<&'static str> {
         ImportKind::Require => "require",
         ImportKind::Dynamic => "dynamic",
         ImportKind::InType => "in_type",
+        ImportKind::Include => "include",
         ImportKind::Implied => return None,
     })
 }

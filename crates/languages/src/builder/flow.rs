@@ -72,8 +72,11 @@ impl Builder {
 
     /// Starts the scope and the flow of a function, which becomes the owner.
     pub fn enter_function(&mut self, decl: DeclId) {
-        self.body.flows.push(Flow::Start { function: decl, outer: self.path() });
-        let outer_path = self.go_to(Some(FlowId::new(self.body.flows.len() - 1)));
+        let outer_path = self.path();
+        if !self.is_static {
+            self.body.flows.push(Flow::Start { function: decl, outer: outer_path });
+            self.go_to(Some(FlowId::new(self.body.flows.len() - 1)));
+        }
         let outer_owner = std::mem::replace(&mut self.owner, decl);
         let first_exits = self.flow.exits.len();
         self.flow.functions.push(Function {
@@ -325,6 +328,10 @@ impl Builder {
                 }
                 Expr::This { flow, .. } if !this_changes => *flow = None,
                 _ => {}
+            }
+            if let Expr::Name { role: Role::Export, binding: Some(decl), .. } = node.expr {
+                let flags = &mut self.outline.decls[decl.index()].flags;
+                *flags = (*flags | Flags::EXPORTED) - Flags::PRIVATE;
             }
         }
     }

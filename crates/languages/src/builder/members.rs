@@ -1,5 +1,7 @@
 //! The tables of members, including the fields that dynamic languages declare by assigning them.
 
+use std::cmp::Reverse;
+
 use codefathom_model::{DeclId, DeclKind, Expr, Flags, Key, List, Member, NodeId, Role, Span};
 use rustc_hash::FxHashMap;
 
@@ -50,6 +52,18 @@ impl Builder {
         }
     }
 
+    /// Makes `decl` the member of its name, in place of all earlier ones.
+    pub fn replace_member(&mut self, owner: DeclId, decl: DeclId) {
+        let key = self.outline.names.key(self.outline[decl].name);
+        self.members.declared.insert((owner, key, false), (decl, decl));
+        self.members.listed.push((owner, Member { key, on_class: false, decl }));
+    }
+
+    /// The members that `owner` has so far.
+    pub fn members_so_far(&self, owner: DeclId) -> Vec<DeclId> {
+        self.members.listed.iter().filter(|it| it.0 == owner).map(|it| it.1.decl).collect()
+    }
+
     /// The member `key` of `owner`, if it has been declared so far.
     pub fn member_so_far(&self, owner: DeclId, key: Key, on_class: bool) -> Option<DeclId> {
         self.members.declared.get(&(owner, key, on_class)).map(|&(first, _)| first)
@@ -64,7 +78,8 @@ impl Builder {
             self.declare_assigned(&assignment);
         }
         let (listed, outline) = (&mut self.members.listed, &mut self.outline);
-        listed.sort_unstable_by_key(|&(owner, member)| (owner, member.key, member.on_class));
+        listed.sort_unstable_by_key(|&(owner, it)| (owner, it.key, it.on_class, Reverse(it.decl)));
+        listed.dedup_by_key(|&mut (owner, it)| (owner, it.key, it.on_class));
         outline.members.reserve_exact(listed.len());
         for table in listed.chunk_by(|a, b| a.0 == b.0) {
             let start = outline.members.len();

@@ -44,6 +44,8 @@ pub struct Builder {
     values: Vec<(DeclId, NodeId)>,
     depth: u32,
     too_deep: bool,
+    /// Whether all types are declared, so that no flow matters, and scopes reach beyond the file.
+    is_static: bool,
 }
 
 impl Builder {
@@ -73,11 +75,19 @@ impl Builder {
             values: Vec::new(),
             depth: 0,
             too_deep: false,
+            is_static: false,
         };
         let module = builder.add_anonymous(DeclKind::Module, Span::new(0, text.len() as u32));
         builder.decl(module).parent = None;
         builder.decl(module).flags = Flags::empty();
         builder.enter_function(module);
+        builder
+    }
+
+    /// A builder for a statically typed language.
+    pub fn for_static_types(text: &str) -> Self {
+        let mut builder = Self { is_static: true, ..Self::new(text) };
+        builder.go_to(None);
         builder
     }
 
@@ -289,7 +299,7 @@ impl Builder {
 
     pub fn import(&mut self, specifier: &str, span: Span, kind: ImportKind) -> ImportId {
         let (specifier, type_only) = (self.intern(specifier), kind == ImportKind::InType);
-        self.outline.imports.push(Import { specifier, span, kind, type_only });
+        self.outline.imports.push(Import { specifier, span, kind, type_only, named: None });
         ImportId::new(self.outline.imports.len() - 1)
     }
 

@@ -22,7 +22,8 @@ pub struct Scopes {
     /// By name, its binding in the innermost open scope that has one.
     innermost: Vec<Option<u32>>,
     bindings: Vec<Binding>,
-    waiting: Vec<(NameId, NodeId)>,
+    /// Each with the function that it is written in.
+    waiting: Vec<(NameId, NodeId, DeclId)>,
     functions_are_types: bool,
 }
 
@@ -38,6 +39,8 @@ struct Binding {
     depth: u32,
     first: DeclId,
     last: DeclId,
+    /// The binding that this one replaced, and the first node that comes after that.
+    replaces: Option<(u32, NodeId)>,
     shadows: Option<u32>,
     previous_in_scope: Option<u32>,
 }
@@ -62,6 +65,16 @@ impl Scopes {
         let first = self.innermost.get(name.index()).copied().flatten();
         std::iter::successors(first, |&index| self.bindings[index as usize].shadows)
             .map(|index| index as usize)
+    }
+
+    /// The binding that `last` had replaced by the time of `node`, or else `last`.
+    fn current_at<'s>(&'s self, last: &'s Binding, node: NodeId) -> &'s Binding {
+        let earlier = |it: &&Binding| {
+            it.replaces
+                .filter(|&(_, since)| node < since)
+                .map(|(index, _)| &self.bindings[index as usize])
+        };
+        std::iter::successors(Some(last), earlier).take(16).last().unwrap_or(last)
     }
 
     fn at_depth(&self, name: NameId, depth: usize) -> Option<usize> {
@@ -95,12 +108,18 @@ impl Builder {
 
     fn bind_waiting(&mut self, first: usize) {
         let closing = self.scopes.open.len() as u32;
-        let mut kept = first;
+        let (mut kept, function) = (first, self.function());
         for position in first..self.scopes.waiting.len() {
-            let (name, node) = self.scopes.waiting[position];
+            let (name, node, written_in) = self.scopes.waiting[position];
             if let Some(declared) = self.scopes.innermost(name).filter(|it| it.depth == closing)
                 && let Expr::Name { space, binding, .. } = &mut self.body.nodes[node.index()].expr
             {
+                // Code that runs at once sees the definition before it, and a function the last.
+                let declared = if written_in == function {
+                    self.scopes.current_at(declared, node)
+                } else {
+                    declared
+                };
                 let mut twins = self.outline.twins(declared.first);
                 *binding = twins.find(|&decl| self.outline[decl].kind.is_in(*space));
                 if closing == 0 && self.scopes.functions_are_types {
@@ -111,7 +130,7 @@ impl Builder {
                     continue;
                 }
             }
-            self.scopes.waiting[kept] = (name, node);
+            self.scopes.waiting[kept] = (name, node, written_in);
             kept += 1;
         }
         self.scopes.waiting.truncate(kept);
@@ -132,11 +151,37 @@ impl Builder {
         self.bind_at(self.scopes.hoisting_depth(), self.outline[decl].name, decl)
     }
 
+    /// Like [`Self::bind_hoisted`], but `decl` takes the place of all earlier declarations.
+    pub fn rebind(&mut self, decl: DeclId) {
+        let (name, depth) = (self.outline[decl].name, self.scopes.hoisting_depth());
+        let Some(index) = self.scopes.at_depth(name, depth) else {
+            self.bind_at(depth, name, decl);
+            return;
+        };
+        let (old, bindings) = (self.scopes.bindings[index], &mut self.scopes.bindings);
+        let replaces = Some((bindings.len() as u32, NodeId::new(self.body.nodes.len())));
+        bindings.push(old);
+        bindings[index] = Binding { first: decl, last: decl, replaces, ..old };
+    }
+
+    /// Declares `decl` in the module's scope.
+    pub fn bind_global(&mut self, decl: DeclId) {
+        self.bind_at(0, self.outline[decl].name, decl);
+    }
+
+    /// The first declaration of `name` so far in the module's scope.
+    pub fn global(&self, name: NameId) -> Option<DeclId> {
+        self.scopes.at_depth(name, 0).map(|index| self.scopes.bindings[index].first)
+    }
+
     fn bind_at(&mut self, depth: usize, name: NameId, decl: DeclId) -> DeclId {
         if let Some(index) = self.scopes.at_depth(name, depth) {
             let binding = &mut self.scopes.bindings[index];
             let (first, last) = (binding.first, std::mem::replace(&mut binding.last, decl));
-            self.decl(last).twin = Some(decl);
+            // A static language's second local of one name is a new one that hides the first.
+            if !self.is_static {
+                self.decl(last).twin = Some(decl);
+            }
             return first;
         }
         let scopes = &mut self.scopes;
@@ -149,7 +194,15 @@ impl Builder {
         let shadows = std::mem::replace(link, index);
         let previous_in_scope = std::mem::replace(&mut scopes.open[depth].last_binding, index);
         let (depth, first, last) = (depth as u32, decl, decl);
-        scopes.bindings.push(Binding { name, depth, first, last, shadows, previous_in_scope });
+        scopes.bindings.push(Binding {
+            name,
+            depth,
+            first,
+            last,
+            replaces: None,
+            shadows,
+            previous_in_scope,
+        });
         decl
     }
 
@@ -169,6 +222,9 @@ impl Builder {
     pub fn name(&mut self, span: Span, text: &str, role: Role, space: Space) -> NodeId {
         let name = self.intern(text);
         let depth = self.scopes.depth();
+        if self.is_static {
+            return self.declared_before(span, name, role, space);
+        }
         let binding = match self.scopes.open[depth].kind {
             ScopeKind::Sequential => self.scopes.at_depth(name, depth),
             _ => None,
@@ -176,7 +232,24 @@ impl Builder {
         let binding = binding.map(|index| self.scopes.bindings[index].first);
         let node = self.node(span, Expr::Name { name, role, space, binding, flow: self.path() });
         if binding.is_none() {
-            self.scopes.waiting.push((name, node));
+            self.scopes.waiting.push((name, node, self.function()));
+        }
+        node
+    }
+
+    /// In a statically typed language a local is seen only after its declaration, and the binder
+    /// looks for all else, starting from the owner.
+    fn declared_before(&mut self, span: Span, name: NameId, role: Role, space: Space) -> NodeId {
+        let mut visible = self.scopes.chain(name).map(|index| self.scopes.bindings[index]);
+        let binding = visible.find_map(|it| {
+            [it.last, it.first].into_iter().find(|&it| self.outline[it].kind.is_in(space))
+        });
+        drop(visible);
+        let node = self.node(span, Expr::Name { name, role, space, binding, flow: None });
+        if binding.is_none()
+            && self.body.owners.last().is_none_or(|&(_, owner)| owner != self.owner)
+        {
+            self.body.owners.push((node, self.owner));
         }
         node
     }

@@ -55,6 +55,7 @@ impl Rules for PythonRules {
             assignments_retype: true,
             writes_awaited_results: true,
             globs_enter_scope: true,
+            ..Semantics::default()
         }
     }
 
@@ -77,7 +78,7 @@ impl Rules for PythonRules {
             Protocol::Operator(Operator::Remainder) => key!("__mod__"),
             Protocol::Operator(Operator::And) => key!("__and__"),
             Protocol::Operator(Operator::Or) => key!("__or__"),
-            Protocol::Operator(Operator::Other) | Protocol::Prototype | Protocol::DefaultExport => {
+            _ => {
                 return None;
             }
         })
@@ -123,6 +124,10 @@ impl Rules for PythonRules {
 
     fn glob_takes(&self, name: &str) -> bool {
         !name.starts_with('_')
+    }
+
+    fn is_sealed(&self, name: &str) -> bool {
+        name.starts_with("__") && !name.ends_with("__")
     }
 
     fn names_class(&self, name: &str) -> bool {

@@ -21,12 +21,7 @@ pub struct ScriptRules;
 
 impl Rules for ScriptRules {
     fn semantics(&self) -> Semantics {
-        Semantics {
-            classes_are_objects: false,
-            assignments_retype: false,
-            writes_awaited_results: false,
-            globs_enter_scope: false,
-        }
+        Semantics::default()
     }
 
     fn protocol(&self, protocol: Protocol) -> Option<Key> {
@@ -78,6 +73,10 @@ impl Rules for ScriptRules {
             Builtin::Future => key!("Promise"),
         };
         (0, key)
+    }
+
+    fn is_sealed(&self, name: &str) -> bool {
+        name.starts_with('#')
     }
 
     fn glob_takes(&self, name: &str) -> bool {

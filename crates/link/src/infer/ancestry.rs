@@ -16,8 +16,10 @@ impl Binder<'_> {
     /// The supertypes of `class`, nearest first, in terms of its own type parameters. For an object
     /// literal, these are the values spread into it.
     pub(crate) fn ancestry(&mut self, class: Symbol) -> Tys {
-        let is_merged =
-            self.decl(class).twin.is_some() || self.decl(class).kind == DeclKind::Interface;
+        let semantics = self.semantics(class.file);
+        let is_merged = semantics.is_static
+            || self.decl(class).twin.is_some()
+            || self.decl(class).kind == DeclKind::Interface;
         if !is_merged && self.body(class.file).shape(class.decl).bases.is_empty() {
             return Tys::new();
         }
@@ -27,7 +29,11 @@ impl Binder<'_> {
                 .into_iter()
                 .map(|base| this.line_from(base))
                 .collect();
-            let mut merged = this.merge(lines);
+            let mut merged = if semantics.promotes_shallowest {
+                this.by_depth(class)
+            } else {
+                this.merge(lines)
+            };
             merged.retain(|&mut ancestor| this.class_of(ancestor) != Some(class));
             if merged.len() > MOST_ANCESTORS {
                 merged.truncate(MOST_ANCESTORS);
@@ -60,10 +66,17 @@ impl Binder<'_> {
         } else {
             self.parts(class)
         };
-        let mut bases = Tys::new();
+        let (is_static, mut bases) = (self.semantics(class.file).is_static, Tys::new());
         for part in parts {
             let body = self.body(part.file);
-            for &node in &body[body.shape(part.decl).bases] {
+            let shape = body.shape(part.decl);
+            let inherited = if is_static { &body[shape.interfaces] } else { &[] };
+            let env = if is_static && part != class && !inherited.is_empty() {
+                self.own_env(part, class)
+            } else {
+                Env::EMPTY
+            };
+            for &node in body[shape.bases].iter().chain(inherited) {
                 let at = At::within(part, node);
                 let base = if takes_values { self.value(at) } else { self.written(at) };
                 let base = match (takes_values, self.kind(base)) {
@@ -74,10 +87,33 @@ impl Binder<'_> {
                     }
                     _ => base,
                 };
+                let base = self.substitute_in(base, env);
                 bases.extend(Some(base).filter(|&base| base != Ty::NOTHING));
             }
         }
         bases
+    }
+
+    /// The type parameters of `part` in terms of those of `class`.
+    fn own_env(&mut self, part: Symbol, class: Symbol) -> Env {
+        let parameters = self.type_parameters(class);
+        let identity = self.zipped(&parameters, &parameters);
+        self.env_of_part(part, class, identity)
+    }
+
+    /// The types embedded in `class`, then those embedded in them, and so on.
+    fn by_depth(&mut self, class: Symbol) -> Tys {
+        let mut all = self.direct_supertypes(class);
+        let mut next = 0;
+        while let Some(&embedded) = all.get(next).filter(|_| all.len() <= MOST_ANCESTORS) {
+            next += 1;
+            let Type::Instance(inner, env) = self.kind(embedded) else { continue };
+            for deeper in self.direct_supertypes(inner) {
+                let deeper = self.substitute_in(deeper, env);
+                all.extend(Some(deeper).filter(|it| !all.contains(it)));
+            }
+        }
+        all
     }
 
     /// `base` followed by its own ancestors.
@@ -117,7 +153,7 @@ impl Binder<'_> {
     }
 
     /// The class or interface that `ty` is an instance of.
-    pub(super) fn class_of(&self, ty: Ty) -> Option<Symbol> {
+    pub(crate) fn class_of(&self, ty: Ty) -> Option<Symbol> {
         match self.kind(ty) {
             Type::Instance(class, _) | Type::This(class) => Some(class),
             Type::Literal { base, .. } | Type::Tuple { base, .. } => self.class_of(base),

@@ -3,7 +3,7 @@
 use codefathom_model::{DeclId, DeclKind, Expr, FileId, Flags, Key, NodeId, Symbol};
 use smallvec::SmallVec;
 
-use super::{Meaning, Wanted, fits::Fit, names::MOST_TWINS, unify::Bindings};
+use super::{Choice, Meaning, Wanted, fits::Fit, names::MOST_TWINS, unify::Bindings};
 use crate::{
     Binder, Protocol,
     types::{At, Env, Ty, Type, Tys, argument_for},
@@ -17,10 +17,10 @@ const DEEPEST_CALLEE: u8 = 6;
 pub struct Signature {
     /// The function, or a class that has no constructor or a generated one.
     pub function: Symbol,
-    env: Env,
-    receiver: Option<Ty>,
+    pub(super) env: Env,
+    pub(super) receiver: Option<Ty>,
     /// The instance that the call makes, if it is a construction.
-    makes: Option<Ty>,
+    pub(super) makes: Option<Ty>,
 }
 
 type Signatures = SmallVec<[Signature; 2]>;
@@ -98,10 +98,10 @@ impl<'a> Binder<'a> {
     }
 
     /// The signature that the call at `at` uses, if its callee has one type.
-    pub(crate) fn called_signature(&mut self, at: At) -> Option<Signature> {
+    pub(crate) fn called_signature(&mut self, at: At) -> Option<Choice> {
         let (call, callee) = self.call_at(at)?;
         let callee = self.value(callee);
-        self.choose(callee, &call)
+        self.choice(callee, &call)
     }
 
     /// What calling a value of the type `callee` gives.
@@ -109,8 +109,8 @@ impl<'a> Binder<'a> {
         self.map_alternatives(callee, |this, callee| {
             match (this.choose(callee, call), this.kind(callee)) {
                 (Some(signature), _) => this.result_of_call(signature, call),
-                (None, Type::External(_)) if call.new => callee,
-                (None, Type::Class(instance)) => instance,
+                (None, Type::External(..)) if call.new => callee,
+                (None, Type::Class(instance) | Type::Literal { base: instance, .. }) => instance,
                 _ => Ty::UNKNOWN,
             }
         })
@@ -136,9 +136,13 @@ impl<'a> Binder<'a> {
             Type::Function { function, env, receiver } => {
                 let is_signature = self.decl(function).kind == DeclKind::Signature;
                 let makes = (new && !is_signature).then(|| self.instance(function));
-                return self.add_overloads(Signature { function, env, receiver, makes }, out);
+                return self.add_overloads(from, Signature { function, env, receiver, makes }, out);
             }
-            Type::Class(instance) if new || self.semantics(from).classes_are_objects => {
+            Type::Class(instance)
+                if new
+                    || self.semantics(from).classes_are_objects
+                    || self.semantics(from).is_static =>
+            {
                 return self.add_constructors(from, instance, instance, out);
             }
             Type::Super { class, .. } => {
@@ -147,7 +151,9 @@ impl<'a> Binder<'a> {
             }
             Type::Instance(..) | Type::This(_) => {
                 let key = if new { Some(Key::NEW) } else { self.protocol(from, Protocol::Call) };
-                let Some(key) = key else { return };
+                let implemented =
+                    self.semantics(from).lambdas_implement.then(|| self.functional_method(callee));
+                let Some(key) = implemented.flatten().or(key) else { return };
                 let member = self.type_of_member(callee, Wanted::special(key, from));
                 return self.add_signatures(from, member, false, depth + 1, out);
             }
@@ -164,7 +170,10 @@ impl<'a> Binder<'a> {
     }
 
     /// A function with overloads is called through them alone.
-    fn add_overloads(&mut self, first: Signature, out: &mut Signatures) {
+    fn add_overloads(&mut self, from: FileId, first: Signature, out: &mut Signatures) {
+        if self.semantics(from).overloads {
+            return self.overload_set(first, from, out);
+        }
         let outline = self.outline(first.function.file);
         let decl = &outline[first.function.decl];
         if decl.twin.is_none() || !decl.flags.contains(Flags::BODILESS) {
@@ -184,12 +193,13 @@ impl<'a> Binder<'a> {
         let is_generated = !self.body(class.file).shape(class.decl).parameters.is_empty();
         let key = self.protocol(from, Protocol::Construct);
         let found = key.map(|key| self.lookup(searched, Wanted::special(key, from))[0]);
-        let is_own =
-            |this: &mut Self, it| matches!(it, Meaning::Decl(it) if this.parent(it) == Some(class));
-        if let Some(found) = found.filter(|it| !is_generated || is_own(self, it.meaning)) {
+        let is_own = |this: &mut Self, it| matches!(it, Meaning::Decl(it) if this.owner_of(it).is_some_and(|it| it == class || this.merged_into(it) == Some(class)));
+        let is_inherited = !is_generated && (!self.semantics(from).is_static || searched != makes);
+        if let Some(found) = found.filter(|it| is_inherited || is_own(self, it.meaning)) {
             let constructor = self.member_type(found);
             if let Type::Function { function, env, .. } = self.kind(constructor) {
                 return self.add_overloads(
+                    from,
                     Signature { function, env, receiver: Some(makes), makes: Some(makes) },
                     out,
                 );
@@ -299,15 +309,25 @@ impl<'a> Binder<'a> {
 
     /// The first signature of `callee` that the arguments don't rule out.
     pub(super) fn choose(&mut self, callee: Ty, call: &Call) -> Option<Signature> {
+        self.choice(callee, call).map(|(Choice::Clear(it) | Choice::Tie(it))| it)
+    }
+
+    fn choice(&mut self, callee: Ty, call: &Call) -> Option<Choice> {
         let mut candidates = self.signatures(call.from, callee, call.new);
-        let first = *candidates.first()?;
-        if candidates.len() > 1 {
+        let (first, overloads) = (*candidates.first()?, self.semantics(call.from).overloads);
+        if candidates.len() > 1 || overloads {
             candidates.retain(|&mut it| self.takes_count(it, call));
         }
-        if candidates.len() <= 1 {
-            return candidates.first().copied().or(Some(first));
+        match *candidates {
+            [] => Some(Choice::Tie(first)),
+            [only] => Some(Choice::Clear(only)),
+            _ if overloads => self.best_overload(&candidates, call),
+            _ => self.first_fitting(&candidates, call).map(Choice::Clear),
         }
-        for &candidate in &candidates {
+    }
+
+    fn first_fitting(&mut self, candidates: &[Signature], call: &Call) -> Option<Signature> {
+        for &candidate in candidates {
             match self.aside(|this| this.takes_types(candidate, call)) {
                 Fit::No => continue,
                 Fit::Maybe => self.memo.infer(),
@@ -489,6 +509,7 @@ impl<'a> Binder<'a> {
             return result;
         }
         let is_generic = self.semantics(call.from).classes_are_objects
+            || (self.semantics(call.from).is_static && signature.receiver.is_none())
             || !self
                 .body(signature.function.file)
                 .shape(signature.function.decl)

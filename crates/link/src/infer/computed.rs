@@ -123,7 +123,7 @@ impl Binder<'_> {
             let env = bindings.into_env();
             let target = self.substitute(pattern, &env);
             let is_vague = !case.is_known()
-                || matches!(self.kind(case), Type::Parameter(_) | Type::External(_));
+                || matches!(self.kind(case), Type::Parameter(_) | Type::External(..));
             let branch = match self.fits(at.file, case, target) {
                 _ if is_vague => return Ty::UNKNOWN,
                 Fit::Yes => yes,

@@ -24,14 +24,26 @@ impl Binder<'_> {
                 self.ask_type(Query::Declared(symbol), |this| this.declared(symbol))
             }
             Meaning::Folder(place) => self.types.intern(Type::Folder(place)),
-            Meaning::External(library) => self.types.intern(Type::External(library)),
+            Meaning::External(library) => self.types.intern(Type::External(library, None)),
             Meaning::Unbound(_) => Ty::UNKNOWN,
         }
     }
 
     fn declared(&mut self, symbol: Symbol) -> Ty {
+        let is_static = self.semantics(symbol.file).is_static;
         match self.decl(symbol).kind {
-            DeclKind::Module | DeclKind::Namespace => self.types.intern(Type::Module(symbol)),
+            DeclKind::Module | DeclKind::Namespace => {
+                self.package_of(symbol).unwrap_or_else(|| self.types.intern(Type::Module(symbol)))
+            }
+            DeclKind::Interface | DeclKind::TypeParameter if is_static => {
+                let is_interface = self.decl(symbol).kind == DeclKind::Interface;
+                let instance = if is_interface {
+                    self.instance(symbol)
+                } else {
+                    self.types.intern(Type::Parameter(symbol))
+                };
+                self.types.intern(Type::Class(instance))
+            }
             DeclKind::Class | DeclKind::Enum => {
                 let instance = self.instance(symbol);
                 self.types.intern(Type::Class(instance))
@@ -46,7 +58,7 @@ impl Binder<'_> {
             }
             DeclKind::Parameter => self.parameter(symbol),
             DeclKind::Field | DeclKind::Variable | DeclKind::Constant => self.variable(symbol),
-            DeclKind::TypeAlias if self.semantics(symbol.file).classes_are_objects => {
+            DeclKind::TypeAlias if is_static || self.semantics(symbol.file).classes_are_objects => {
                 let meaning = self.written_type_of(symbol).unwrap_or(Ty::UNKNOWN);
                 self.class_type(meaning)
             }
@@ -97,18 +109,21 @@ impl Binder<'_> {
         ty
     }
 
-    /// A decorator is taken to keep the function as it is, unless a prelude says otherwise.
+    /// A decorator is taken to keep the function as it is, unless a prelude says otherwise or its
+    /// written result is an instance of a class.
     fn decorated(&mut self, function: Ty, decorator: At) -> Ty {
-        match self.aside(|this| this.meaning(decorator)) {
-            Meaning::Decl(it)
-                if self.program.is_prelude(it.file) && self.decl(it).kind == DeclKind::Function =>
-            {
-                let callee = self.type_of(Meaning::Decl(it));
-                let result = self.call_result(callee, &Call::implied(decorator.file, &[function]));
-                if result.is_known() { result } else { function }
-            }
-            _ => function,
+        let Meaning::Decl(it) = self.aside(|this| this.meaning(decorator)) else { return function };
+        let makes_object = self.decl(it).kind == DeclKind::Function && {
+            let class = self.written_type_of(it).and_then(|result| self.class_of(result));
+            self.program.is_prelude(it.file)
+                || class.is_some_and(|class| !self.program.is_prelude(class.file))
+        };
+        if !makes_object {
+            return function;
         }
+        let callee = self.type_of(Meaning::Decl(it));
+        let result = self.call_result(callee, &Call::implied(decorator.file, &[function]));
+        if result.is_known() { result } else { function }
     }
 
     pub(super) fn written_type_of(&mut self, symbol: Symbol) -> Option<Ty> {
@@ -159,6 +174,9 @@ impl Binder<'_> {
         }
         let later = self.union_of_values(variable, later);
         let ty = self.types.union(&[initial, later]);
+        if self.semantics(variable.file).is_static {
+            return self.types.widened(ty);
+        }
         let keeps_literal =
             decl.kind != DeclKind::Variable && !is_assigned && definition.values.is_empty();
         if keeps_literal { ty } else { self.types.widened(ty) }
@@ -211,6 +229,9 @@ impl Binder<'_> {
             // A part of a destructured parameter.
             return self.variable(parameter);
         };
+        if self.semantics(file).is_static {
+            return self.expected_parameter(function, position).unwrap_or(Ty::UNKNOWN);
+        }
         self.memo.infer();
         if let Some(ty) = self
             .expected_parameter(function, position)
@@ -250,8 +271,14 @@ impl Binder<'_> {
     /// The type of the receiver inside the member, function or type `within`.
     pub(super) fn receiver(&mut self, within: Symbol) -> Ty {
         let (decl, body) = (self.decl(within), self.body(within.file));
-        if matches!(decl.kind, DeclKind::Class | DeclKind::Interface) {
+        if matches!(decl.kind, DeclKind::Class | DeclKind::Interface | DeclKind::Enum) {
             return self.types.intern(Type::This(within));
+        }
+        if decl.kind == DeclKind::Extension {
+            return self.extended(within);
+        }
+        if let Some(owner) = self.parent(within).filter(|_| self.semantics(within.file).is_static) {
+            return if owner.decl == DeclId::MODULE { Ty::UNKNOWN } else { self.receiver(owner) };
         }
         if let Some(node) = body.shape(within.decl).receiver {
             return self.written(At::within(within, node));

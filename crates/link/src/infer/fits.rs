@@ -51,7 +51,7 @@ impl Binder<'_> {
         };
         match (self.kind(actual), self.kind(target)) {
             // A guard is rare enough that an unknown function is taken not to be one.
-            (Type::Unknown | Type::External(_), Type::Function { .. })
+            (Type::Unknown | Type::External(..), Type::Function { .. })
                 if self.is_guard(from, target) =>
             {
                 Fit::No
@@ -75,8 +75,8 @@ impl Binder<'_> {
                 let bound = self.bound(parameter);
                 self.fits_within(from, bound, target, depth)
             }
-            (Type::External(_) | Type::Computed(..) | Type::KeyOf(_), _) => Fit::Maybe,
-            (_, Type::External(_)) => {
+            (Type::External(..) | Type::Computed(..) | Type::KeyOf(_), _) => Fit::Maybe,
+            (_, Type::External(..)) => {
                 match self.class_of(actual) {
                     Some(class)
                         if self.is_primitive(actual)

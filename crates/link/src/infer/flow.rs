@@ -12,7 +12,9 @@ use crate::{
 };
 
 /// A walk that visits more points than this gives the declared type.
-const LONGEST_WALK: usize = 5_000;
+const LONGEST_WALK: usize = 2_000;
+/// So does one that finds more assignments and tests than this.
+const MOST_ORIGINS: usize = 32;
 
 /// Marks the points that a walk has visited, reused between walks.
 #[derive(Default)]
@@ -76,7 +78,7 @@ impl FlowScratch {
                 continue;
             }
             steps += 1;
-            if steps > LONGEST_WALK {
+            if steps > LONGEST_WALK || origins.len() > MOST_ORIGINS {
                 return Origins::from_slice(&[Origin::Declaration]);
             }
             let next = match body[point] {
@@ -173,6 +175,12 @@ impl Binder<'_> {
     fn after_assignment(&mut self, place: At, value: At) -> Ty {
         let retypes = self.semantics(place.file).assignments_retype;
         let is_free = match self.meaning(place) {
+            // A property gives what its getter does, whatever its setter took.
+            Meaning::Decl(symbol)
+                if matches!(self.decl(symbol).kind, DeclKind::Getter | DeclKind::Setter) =>
+            {
+                return self.unnarrowed(place);
+            }
             Meaning::Decl(symbol) if retypes => {
                 !self.decl(symbol).kind.is_variable() || self.annotation(symbol).is_none()
             }

@@ -5,10 +5,10 @@ use codefathom_model::{
 };
 use smallvec::SmallVec;
 
-use super::Meaning;
+use super::{Meaning, calls::Call};
 use crate::{
-    Binder, Protocol,
-    types::{At, Env, Ty, Type, Tys},
+    Binder, Module, Protocol,
+    types::{At, Env, Place, Ty, Type, Tys},
 };
 
 /// Types that are made of each other without end are given up after this many steps.
@@ -58,6 +58,10 @@ impl Found {
         Self { meaning, owner, source: Source::Plain }
     }
 
+    pub fn of(meaning: Meaning) -> Self {
+        Self::plain(meaning, None)
+    }
+
     pub fn miss(cause: Cause) -> Self {
         Self::plain(Meaning::Unbound(cause), None)
     }
@@ -79,8 +83,13 @@ pub(super) struct Search<'n> {
 }
 
 impl Binder<'_> {
-    /// What the member expression at `at` may mean.
+    /// What the member at `at`, or the name that no local scope declares, may mean.
     pub(crate) fn members_at(&mut self, at: At) -> Founds {
+        if let Expr::Name { name, role, space, .. } = self.expr(at) {
+            let names = &self.outline(at.file).names;
+            let wanted = Wanted { key: names.key(name), name: &names[name], space, from: at.file };
+            return self.in_outer_scopes(at, wanted, role);
+        }
         let Expr::Member { object, name, role, space, .. } = self.expr(at) else {
             return Founds::new();
         };
@@ -88,7 +97,7 @@ impl Binder<'_> {
         let wanted = Wanted { key: names.key(name), name: &names[name], space, from: at.file };
         let object = at.to(object);
         let receiver = match space {
-            Space::Type => self.qualifier(object),
+            Space::Type if !self.semantics(at.file).is_static => self.qualifier(object),
             _ => self.value(object),
         };
         let mut found = Founds::new();
@@ -97,10 +106,31 @@ impl Binder<'_> {
             Search { wanted, role, receiver: None, on_class: false, depth: 0 },
             &mut found,
         );
+        if self.semantics(at.file).is_static && !matches!(found[0].meaning, Meaning::Decl(_)) {
+            found[0] = self.beyond_type(receiver, wanted, 4).unwrap_or(found[0]);
+        }
         if receiver == Ty::UNKNOWN && self.comes_from_missing_module(object) {
             found[0] = Found::miss(Cause::MissingModule);
         }
         found
+    }
+
+    /// A member that `receiver` lacks itself: an extension method, or one of what it points to.
+    fn beyond_type(&mut self, receiver: Ty, wanted: Wanted<'_>, depth: u8) -> Option<Found> {
+        if !receiver.is_known()
+            || matches!(self.kind(receiver), Type::Class(_) | Type::Folder(_) | Type::Module(_))
+        {
+            return None;
+        }
+        let call = Call::implied(wanted.from, &[]);
+        if let Some(target) = self.through(Protocol::Dereference, receiver, &call) {
+            let found = self.lookup(target, wanted)[0];
+            return match found.meaning {
+                Meaning::Decl(_) => Some(found),
+                _ => self.beyond_type(target, wanted, depth.checked_sub(1)?).or(Some(found)),
+            };
+        }
+        self.detached_method(wanted, receiver).filter(|_| wanted.space != Space::Data)
     }
 
     fn comes_from_missing_module(&mut self, object: At) -> bool {
@@ -142,7 +172,10 @@ impl Binder<'_> {
         let through = Search { receiver: search.receiver.or(Some(ty)), ..deeper };
         match self.kind(ty) {
             Type::Unknown | Type::Nothing => out.push(Found::miss(Cause::UnknownReceiver)),
-            Type::External(library) => out.push(Found::plain(Meaning::External(library), None)),
+            Type::External(library, name) => {
+                let shaped = name.is_none().then(|| self.shaped_in_prelude(library, search.wanted));
+                out.push(Found::of(shaped.flatten().unwrap_or(Meaning::External(library))));
+            }
             Type::Instance(class, env) => self.search_instance(class, env, through, out),
             Type::This(class) => self.search_instance(class, Env::EMPTY, through, out),
             Type::Super { class, on_class } => {
@@ -168,6 +201,13 @@ impl Binder<'_> {
             Type::Module(module) => self.search_module(module, deeper, out),
             Type::Folder(place) => {
                 let folder = self.module_at(place).clone();
+                if let (Module::Folder(name), true) =
+                    (&folder, self.semantics(search.wanted.from).is_static)
+                {
+                    return out.push(Found::of(
+                        self.in_package(name, search.wanted).unwrap_or(Meaning::ABSENT),
+                    ));
+                }
                 let submodule = self.submodule(search.wanted.from, &folder, search.wanted.name);
                 out.push(Found::plain(
                     submodule.unwrap_or(Meaning::Unbound(Cause::MissingModule)),
@@ -219,6 +259,14 @@ impl Binder<'_> {
         out.extend(best);
     }
 
+    /// A static language's prelude is flat: it has each name of its standard library once.
+    fn shaped_in_prelude(&mut self, library: Place, wanted: Wanted<'_>) -> Option<Meaning> {
+        let is_flat = self.semantics(wanted.from).is_static
+            && matches!(self.module_at(library), Module::Standard(_));
+        let prelude = self.program.prelude_file(self.family(wanted.from), 0);
+        is_flat.then(|| self.export(prelude, wanted)).flatten().filter(|it| it.is_bound())
+    }
+
     fn builtin_property(&mut self, ty: Ty, search: Search<'_>) -> Found {
         let family = self.family(search.wanted.from);
         let library = self.library_of(self.program.prelude_file(family, 0));
@@ -230,11 +278,10 @@ impl Binder<'_> {
         let wanted = search.wanted;
         if module.decl != DeclId::MODULE {
             let found = self.own_member(module, Env::EMPTY, Search { on_class: true, ..search });
+            let found = found.or_else(|| self.through_globs(module, wanted).map(Found::of));
             let library = self.library_of(module.file).map(Meaning::External);
-            return out.push(found.unwrap_or(Found::plain(
-                library.unwrap_or(Meaning::Unbound(Cause::NotExported)),
-                None,
-            )));
+            return out
+                .push(found.unwrap_or(Found::plain(library.unwrap_or(Meaning::ABSENT), None)));
         }
         if let Some(meaning) = self.module_member(module.file, wanted, search.role) {
             return out.push(Found::plain(meaning, Some(module)));
@@ -289,7 +336,7 @@ impl Binder<'_> {
 
     fn search_instance(&mut self, class: Symbol, env: Env, search: Search<'_>, out: &mut Founds) {
         if let Some(found) = self.own_member(class, env, search) {
-            return out.push(found);
+            return out.push(self.unless_spread_over(found, class, env, search));
         }
         let first = out.len();
         if self.search_ancestors(class, env, search, out) {
@@ -309,9 +356,30 @@ impl Binder<'_> {
         self.search_root(class, search, out);
     }
 
+    /// A property of the object literal `object`, or the one that a later spread surely replaces it by.
+    fn unless_spread_over(
+        &mut self,
+        own: Found,
+        object: Symbol,
+        env: Env,
+        search: Search<'_>,
+    ) -> Found {
+        if !matches!(own.meaning, Meaning::Decl(it) if self.decl(it).flags.contains(Flags::FALLBACK))
+        {
+            return own;
+        }
+        let mut spread = Founds::new();
+        if !self.search_ancestors(object, env, search, &mut spread) {
+            return own;
+        }
+        self.memo.infer();
+        let is_sure = matches!(spread[0].meaning, Meaning::Decl(it) if !self.decl(it).flags.contains(Flags::OPTIONAL) && !self.program.is_prelude(it.file));
+        if is_sure { spread[0] } else { own }
+    }
+
     /// The last resorts: a class's metaclass, and what all functions or objects have.
     fn search_root(&mut self, class: Symbol, search: Search<'_>, out: &mut Founds) {
-        if !search.on_class {
+        if !search.on_class || self.semantics(class.file).is_static {
             return self.search_builtin(Builtin::Object, class, search, out);
         }
         let receiver = search.receiver.map(|instance| self.types.intern(Type::Class(instance)));
@@ -358,7 +426,7 @@ impl Binder<'_> {
                     found
                 }
             };
-            if opaque.is_some() {
+            if opaque.is_some() && !self.semantics(class.file).is_static {
                 // The supertype that can't be seen into might have had it first.
                 self.memo.infer();
             }
@@ -380,7 +448,9 @@ impl Binder<'_> {
     /// A member that `owner`, or a declaration merged with it, has in its own table.
     fn own_member(&mut self, owner: Symbol, env: Env, search: Search<'_>) -> Option<Found> {
         let Wanted { key, space, .. } = search.wanted;
-        let in_static_table = search.on_class && !self.semantics(owner.file).classes_are_objects;
+        let semantics = self.semantics(owner.file);
+        let in_static_table =
+            search.on_class && !semantics.classes_are_objects && !semantics.is_static;
         let parts = if self.may_have_parts(owner) {
             self.parts(owner)
         } else {
@@ -395,10 +465,13 @@ impl Binder<'_> {
             };
             let Some(member) = member else { continue };
             let meaning = self.settle(part.sibling(member), space);
+            if semantics.is_static && meaning == Meaning::ABSENT {
+                continue;
+            }
             if outline[part.decl].kind == DeclKind::Namespace {
                 return Some(Found::plain(meaning, Some(owner)));
             }
-            let env = if part == owner { env } else { self.renamed(env, owner, part) };
+            let env = self.env_of_part(part, owner, env);
             let (receiver, on_class) = (search.receiver.unwrap_or(Ty::UNKNOWN), search.on_class);
             return Some(Found {
                 meaning,

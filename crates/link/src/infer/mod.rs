@@ -3,6 +3,9 @@
 //! | module | question |
 //! | --- | --- |
 //! | `names` | What does this name mean, through imports and re-exports? |
+//! | `scopes` | What does it mean in the types and packages around it? |
+//! | `extensions` | Which members does this type get from elsewhere? |
+//! | `overloads` | Which overload do these arguments convert to best? |
 //! | `members` | Which declaration is this member of this type? |
 //! | `ancestry` | What does this type inherit from, and in which order? |
 //! | `written` | What type does this annotation mean? |
@@ -21,17 +24,22 @@ mod calls;
 mod computed;
 mod declared;
 mod expected;
+mod extensions;
 mod fits;
 mod flow;
 mod generics;
 mod members;
 mod names;
 mod narrowing;
+mod overloads;
 mod protocols;
+mod scopes;
 mod unify;
 mod values;
 mod written;
 
+pub use calls::Signature;
 pub use flow::FlowScratch;
 pub use members::Wanted;
 pub use names::Meaning;
+pub use overloads::Choice;

@@ -1,9 +1,11 @@
 //! What a name means: through scopes, imports, re-exports, globs and global declarations.
 
-use codefathom_model::{Cause, DeclId, DeclKind, Expr, FileId, ImportId, Key, Role, Space, Symbol};
+use codefathom_model::{
+    Cause, DeclId, DeclKind, Expr, FileId, Flags, ImportId, Key, Role, Scope, Space, Symbol,
+};
 use smallvec::SmallVec;
 
-use super::Wanted;
+use super::{Wanted, scopes::Symbols};
 use crate::{
     Binder, Module, Protocol,
     memo::Query,
@@ -23,6 +25,9 @@ pub enum Meaning {
 }
 
 impl Meaning {
+    /// The scope or module has nothing of that name.
+    pub const ABSENT: Self = Self::Unbound(Cause::NotExported);
+
     pub fn is_bound(self) -> bool {
         !matches!(self, Self::Unbound(_))
     }
@@ -38,6 +43,9 @@ impl Binder<'_> {
         match self.expr(at) {
             Expr::Name { binding: Some(decl), space, .. } => {
                 self.settle(Symbol { file: at.file, decl }, space)
+            }
+            Expr::Name { .. } if self.semantics(at.file).is_static => {
+                self.members_at(at)[0].meaning
             }
             Expr::Name { name, space, .. } => {
                 let names = &self.outline(at.file).names;
@@ -63,31 +71,47 @@ impl Binder<'_> {
     #[inline]
     pub(crate) fn settle(&mut self, first: Symbol, space: Space) -> Meaning {
         let decl = self.decl(first);
-        if decl.twin.is_none() && decl.kind != DeclKind::Alias && decl.kind.is_in(space) {
+        if decl.twin.is_none() && decl.kind != DeclKind::Alias && self.is_in(first, space) {
             return Meaning::Decl(first);
         }
         self.settle_twins(first, space)
     }
 
+    #[inline]
+    fn is_in(&mut self, symbol: Symbol, space: Space) -> bool {
+        let kind = self.decl(symbol).kind;
+        kind.is_in(space)
+            && match space {
+                Space::Generic(count) => {
+                    let body = self.body(symbol.file);
+                    body[body.shape(symbol.decl).type_parameters].len() == usize::from(count)
+                }
+                _ => true,
+            }
+    }
+
     /// A function, class or import is preferred to a variable, which is mostly its fallback.
     fn settle_twins(&mut self, first: Symbol, space: Space) -> Meaning {
-        let outline = self.outline(first.file);
-        let (mut best, mut best_rank) = (Meaning::Unbound(Cause::NotExported), 0);
+        let (outline, is_static) = (self.outline(first.file), self.semantics(first.file).is_static);
+        let (mut best, mut best_rank) = (Meaning::ABSENT, 0);
         for twin in outline.twins(first.decl).take(MOST_TWINS) {
             let (kind, twin) = (outline[twin].kind, first.sibling(twin));
             let meaning = match kind {
                 DeclKind::Alias => self.aliased_in(twin, space),
-                _ if kind.is_in(space)
-                    || (twin == first
-                        && kind == DeclKind::Function
-                        && outline[first.decl].twin.is_none()) =>
+                _ if self.is_in(twin, space) => Meaning::Decl(twin),
+                // JavaScript uses a function where a type is wanted.
+                DeclKind::Function
+                    if space == Space::Type && !is_static && outline[first.decl].twin.is_none() =>
                 {
                     Meaning::Decl(twin)
                 }
                 _ => continue,
             };
             let rank = match meaning {
+                Meaning::ABSENT if is_static => continue,
                 Meaning::Decl(_) if kind.is_variable() || kind == DeclKind::Namespace => 2,
+                // A function hides a type of its name.
+                Meaning::Decl(_) if is_static && space == Space::Value && !kind.is_function() => 2,
                 Meaning::Decl(_) | Meaning::Folder(_) => return meaning,
                 Meaning::External(_) => 3,
                 Meaning::Unbound(_) => 1,
@@ -103,7 +127,7 @@ impl Binder<'_> {
         let meaning = self.ask_meaning(Query::Alias(alias), |this| {
             match this.body(alias.file)[alias.decl].initial {
                 Some(node) => this.meaning(At::within(alias, node)),
-                None => Meaning::Unbound(Cause::NotExported),
+                None => Meaning::ABSENT,
             }
         });
         match meaning {
@@ -127,6 +151,9 @@ impl Binder<'_> {
         let other = twins
             .filter(|&twin| outline[twin].kind != DeclKind::Alias)
             .find(|&twin| outline[twin].kind.is_in(space));
+        if other.is_none() && self.semantics(symbol.file).is_static {
+            return Meaning::ABSENT;
+        }
         // JavaScript uses a function or a variable where a type is wanted.
         Meaning::Decl(symbol.sibling(other.unwrap_or(symbol.decl)))
     }
@@ -134,11 +161,21 @@ impl Binder<'_> {
     /// The module that an import of `file` loads.
     pub(crate) fn imported(&mut self, file: FileId, import: ImportId) -> Meaning {
         self.memo.read(file);
+        if self.semantics(file).members_in_scope {
+            // Which packages there are is known only from what files declare.
+            let outline = self.outline(file);
+            let specifier = outline[import].specifier;
+            if self.shared(file).package(outline.names.key(specifier)).is_some() {
+                return Meaning::Folder(
+                    self.place(&Module::Folder(outline.names[specifier].into())),
+                );
+            }
+        }
         let module = &self.program.imports(file)[import.index()];
         self.module_meaning(file, module)
     }
 
-    fn module_meaning(&mut self, from: FileId, module: &Module) -> Meaning {
+    pub(super) fn module_meaning(&mut self, from: FileId, module: &Module) -> Meaning {
         match module {
             Module::File(file) => {
                 // Whether it has facts at all is something read from it.
@@ -175,7 +212,7 @@ impl Binder<'_> {
 
     fn whole_of(&mut self, file: FileId) -> Option<Meaning> {
         let decl = self.outline(file).member(DeclId::MODULE, Key::WHOLE_MODULE, false)?;
-        Some(self.ask_meaning(Query::ReExport(file, Key::WHOLE_MODULE), |this| {
+        Some(self.ask_meaning(Query::Whole(file), |this| {
             let meaning = this.settle(Symbol { file, decl }, Space::Any);
             this.whole(meaning)
         }))
@@ -202,32 +239,43 @@ impl Binder<'_> {
     /// What a module exports under a name, itself or through the modules that it re-exports.
     pub(crate) fn export(&mut self, file: FileId, wanted: Wanted<'_>) -> Option<Meaning> {
         match self.outline(file).member(DeclId::MODULE, wanted.key, false) {
-            Some(decl) => Some(self.settle(Symbol { file, decl }, wanted.space)),
-            None => self.through_globs(file, wanted),
+            Some(decl) => match self.settle(Symbol { file, decl }, wanted.space) {
+                Meaning::ABSENT if self.semantics(file).is_static => {
+                    self.through_globs(module_symbol(file), wanted)
+                }
+                meaning => Some(meaning),
+            },
+            None => self.through_globs(module_symbol(file), wanted),
         }
     }
 
-    fn through_globs(&mut self, file: FileId, wanted: Wanted<'_>) -> Option<Meaning> {
-        let body = self.body(file);
-        let globs = &body[body.shape(DeclId::MODULE).bases];
+    /// What the module or namespace `scope` gets under a name from what it imports wholesale.
+    pub(super) fn through_globs(&mut self, scope: Symbol, wanted: Wanted<'_>) -> Option<Meaning> {
+        let (file, body) = (scope.file, self.body(scope.file));
+        let globs = &body[body.shape(scope.decl).bases];
         if globs.is_empty() {
             return None;
         }
-        let any = Wanted { space: Space::Any, from: file, ..wanted };
-        let meaning = self.ask_meaning(Query::ReExport(file, wanted.key), |this| {
+        let space = if self.semantics(file).is_static { wanted.space } else { Space::Any };
+        let any = Wanted { space, from: file, ..wanted };
+        let meaning = self.ask_meaning(Query::Globbed(scope, wanted.key, space), |this| {
             for &node in globs {
                 let source = this.value(At { file, node });
                 let found = match this.kind(source) {
                     Type::Module(module) if !this.glob_takes(module.file, any) => None,
-                    Type::Module(module) => this.export(module.file, any),
-                    Type::External(_) => None,
-                    _ => this.lookup(source, any).first().map(|found| found.meaning),
+                    Type::Module(module) if module.decl == DeclId::MODULE => this.export(module.file, any),
+                    Type::External(..) => None,
+                    _ => {
+                        let found = this.lookup(source, any)[0].meaning;
+                        // A package's glob brings in no subpackage, and a type's nothing of a library.
+                        Some(found).filter(|it| matches!(it, Meaning::Decl(it) if !this.program.is_prelude(it.file) || this.program.is_prelude(file)))
+                    }
                 };
                 if let Some(meaning) = found.filter(|it| it.is_bound()) {
                     return meaning;
                 }
             }
-            Meaning::Unbound(Cause::NotExported)
+            Meaning::ABSENT
         });
         match meaning {
             Meaning::Decl(symbol) if symbol.decl != DeclId::MODULE => {
@@ -275,13 +323,13 @@ impl Binder<'_> {
 
     /// What to say of a member that the module `file` does not have.
     pub(crate) fn missing_export(&mut self, file: FileId, wanted: Wanted<'_>) -> Meaning {
-        if self.protocol(file, Protocol::DefaultExport) == Some(wanted.key) {
+        let is_one_value = self.decl(module_symbol(file)).flags.contains(Flags::ASSIGNED)
+            || self.whole_of(file).is_some();
+        if is_one_value && self.protocol(file, Protocol::DefaultExport) == Some(wanted.key) {
             return Meaning::Decl(module_symbol(file));
         }
         let library = self.library_of(file).map(Meaning::External);
-        library
-            .or_else(|| self.globbed_library(file))
-            .unwrap_or(Meaning::Unbound(Cause::NotExported))
+        library.or_else(|| self.globbed_library(file)).unwrap_or(Meaning::ABSENT)
     }
 
     pub(crate) fn submodule(
@@ -319,10 +367,12 @@ impl Binder<'_> {
     }
 
     /// A name that no scope of its file declares.
-    fn free_name(&mut self, wanted: Wanted<'_>) -> Meaning {
+    pub(super) fn free_name(&mut self, wanted: Wanted<'_>) -> Meaning {
         let (file, family) = (wanted.from, self.family(wanted.from));
         let has_globs = self.semantics(file).globs_enter_scope;
-        if let Some(meaning) = has_globs.then(|| self.through_globs(file, wanted)).flatten() {
+        if let Some(meaning) =
+            has_globs.then(|| self.through_globs(module_symbol(file), wanted)).flatten()
+        {
             return meaning;
         }
         let prelude = self.program.prelude_file(family, 0);
@@ -332,17 +382,18 @@ impl Binder<'_> {
         {
             return meaning;
         }
+        let may_be_globbed = has_globs || self.semantics(file).is_static;
         let (rules, standard) = (self.rules(file), self.library_of(prelude).map(Meaning::External));
         standard
             .filter(|_| rules.is_global(wanted.key))
             .or_else(|| self.global(wanted))
-            .or_else(|| has_globs.then(|| self.globbed_library(file)).flatten())
+            .or_else(|| may_be_globbed.then(|| self.globbed_library(file)).flatten())
             .or_else(|| standard.filter(|_| rules.looks_global(wanted.name)))
             .unwrap_or(Meaning::Unbound(Cause::Undeclared))
     }
 
     fn global(&mut self, wanted: Wanted<'_>) -> Option<Meaning> {
-        let all = self.program.ambient(self.family(wanted.from), wanted.key);
+        let all = self.shared(wanted.from).ambient(wanted.key);
         let mut symbols = SmallVec::<[Symbol; 2]>::new();
         for ambient in all.iter().filter(|it| it.module.is_none()).take(MOST_TWINS) {
             if let Meaning::Decl(symbol) = self.settle(ambient.symbol, wanted.space) {
@@ -363,15 +414,20 @@ impl Binder<'_> {
     /// A quick check that nearly always saves asking for [`Self::parts`].
     #[inline]
     pub(crate) fn may_have_parts(&mut self, symbol: Symbol) -> bool {
-        let (decl, family) = (self.decl(symbol), self.family(symbol.file));
-        decl.twin.is_some() || (self.program.has_merging(family) && decl.kind != DeclKind::Object)
+        let decl = self.decl(symbol);
+        decl.twin.is_some()
+            || self.semantics(symbol.file).is_static
+            || (self.shared(symbol.file).has_merging && decl.kind != DeclKind::Object)
     }
 
     /// All declarations that make up the interface, class or namespace `symbol`, in any file.
-    pub(crate) fn parts(&mut self, symbol: Symbol) -> SmallVec<[Symbol; 2]> {
-        let (key, family) = (self.key_of(symbol), self.family(symbol.file));
+    pub(crate) fn parts(&mut self, symbol: Symbol) -> Symbols {
+        if self.semantics(symbol.file).is_static {
+            return self.with_extensions(symbol);
+        }
+        let key = self.key_of(symbol);
         let mut firsts = SmallVec::<[Symbol; 2]>::from_slice(&[symbol]);
-        let ambient = self.program.ambient(family, key);
+        let ambient = self.shared(symbol.file).ambient(key);
         if !ambient.is_empty() && self.decl(symbol).kind != DeclKind::Object {
             let is_global = self.program.is_prelude(symbol.file);
             let own = ambient.iter().find(|it| it.symbol == symbol);
@@ -401,6 +457,16 @@ impl Binder<'_> {
     pub(crate) fn merged_into(&mut self, symbol: Symbol) -> Option<Symbol> {
         let outline = self.outline(symbol.file);
         let decl = &outline[symbol.decl];
+        if self.semantics(symbol.file).is_static {
+            let first = decl
+                .flags
+                .contains(Flags::PARTIAL)
+                .then(|| self.partial_parts(symbol).first().copied());
+            return first
+                .flatten()
+                .filter(|&it| it != symbol)
+                .or_else(|| self.definition_of(symbol));
+        }
         if outline.ambient.is_empty()
             || !matches!(decl.kind, DeclKind::Interface | DeclKind::Namespace)
         {
@@ -410,9 +476,10 @@ impl Binder<'_> {
             .ambient
             .iter()
             .find(|it| it.holder == symbol.decl || Some(it.holder) == decl.parent)?;
-        let home = match (ambient.module, ambient.holder == symbol.decl) {
+        let module = if let Scope::Module(import) = ambient.scope { Some(import) } else { None };
+        let home = match (module, ambient.holder == symbol.decl) {
             (Some(import), true) => self.imported(symbol.file, import),
-            (Some(_), false) => Meaning::Decl(self.augmented(symbol, ambient.module)?),
+            (Some(_), false) => Meaning::Decl(self.augmented(symbol, module)?),
             (None, true) => return None,
             (None, false) => {
                 let (key, name) = (outline.names.key(decl.name), &outline.names[decl.name]);

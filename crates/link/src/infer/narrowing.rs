@@ -156,7 +156,7 @@ impl Binder<'_> {
             }
             _ => {
                 target.is_known()
-                    && !matches!(self.kind(target), Type::External(_) | Type::Parameter(_))
+                    && !matches!(self.kind(target), Type::External(..) | Type::Parameter(_))
                     && self.fits(from, ty, target) == Fit::Yes
             }
         })
@@ -172,10 +172,10 @@ impl Binder<'_> {
             };
             let is_it = match (this.kind(member), builtin) {
                 (
-                    Type::Unknown | Type::External(_) | Type::Parameter(_),
+                    Type::Unknown | Type::External(..) | Type::Parameter(_),
                     Builtin::Object | Builtin::Function,
                 ) => return member,
-                (Type::Unknown | Type::External(_) | Type::Parameter(_), _) => {
+                (Type::Unknown | Type::External(..) | Type::Parameter(_), _) => {
                     return if holds { target } else { member };
                 }
                 (_, Builtin::Function) => is_callable(this),

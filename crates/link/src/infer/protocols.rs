@@ -7,13 +7,13 @@ use super::{
     calls::{Argument, Call, Value},
 };
 use crate::{
-    Binder, Protocol,
+    Binder, Protocol, Semantics,
     types::{At, Ty, Type},
 };
 
 impl Binder<'_> {
     /// The result of the member through which `ty` takes part in `protocol`, if it has one.
-    fn through(&mut self, protocol: Protocol, ty: Ty, call: &Call) -> Option<Ty> {
+    pub(super) fn through(&mut self, protocol: Protocol, ty: Ty, call: &Call) -> Option<Ty> {
         let wanted = Wanted::special(self.protocol(call.from, protocol)?, call.from);
         let found = self.lookup(ty, wanted);
         if !found.iter().any(|it| matches!(it.meaning, Meaning::Decl(_))) {
@@ -101,8 +101,10 @@ impl Binder<'_> {
             if keyed.is_known() {
                 return keyed;
             }
+            // A pointer has the type of what it points to.
+            let otherwise = if this.semantics(from).includes_text { object } else { Ty::UNKNOWN };
             this.through(Protocol::Index, object, &Call::implied(from, &[index]))
-                .unwrap_or(Ty::UNKNOWN)
+                .unwrap_or(otherwise)
         })
     }
 
@@ -115,7 +117,8 @@ impl Binder<'_> {
         let is_record = self
             .class_of(object)
             .is_some_and(|it| !self.body(it.file).shape(it.decl).parameters.is_empty());
-        let has_keys = is_record || !self.semantics(from).classes_are_objects;
+        let Semantics { is_static, classes_are_objects, .. } = self.semantics(from);
+        let has_keys = !is_static && (is_record || !classes_are_objects);
         has_keys.then(|| {
             self.type_of_member(object, Wanted { name: "?", ..Wanted::special(key, from) })
         })
@@ -125,7 +128,7 @@ impl Binder<'_> {
         self.map_alternatives(future, |this, future| {
             match this.argument_as(from, future, Builtin::Future) {
                 Some(result) => result,
-                None if matches!(this.kind(future), Type::External(_)) => Ty::UNKNOWN,
+                None if matches!(this.kind(future), Type::External(..)) => Ty::UNKNOWN,
                 None => future,
             }
         })
@@ -145,6 +148,10 @@ impl Binder<'_> {
         let mut call = Call::implied(right.file, &[]);
         call.arguments.push(Argument { name: None, is_spread: false, value: Value::At(right) });
         self.map_alternatives(left, |this, left| {
+            if this.semantics(right.file).is_static {
+                let defined = this.through(Protocol::Operator(operator), left, &call);
+                return defined.unwrap_or_else(|| this.wider(left, right));
+            }
             if this.is_primitive(left) {
                 return this.types.widened(left);
             }

@@ -135,7 +135,7 @@ impl Binder<'_> {
     fn unify_shape(&mut self, pattern: Ty, actual: Ty, bindings: &mut Bindings) {
         let actual = self.whole_value(actual);
         match (self.kind(pattern), self.kind(actual)) {
-            (_, Type::Unknown | Type::Nothing | Type::External(_)) => {}
+            (_, Type::Unknown | Type::Nothing | Type::External(..)) => {}
             (_, Type::Parameter(parameter)) => {
                 let bound = self.bound(parameter);
                 self.unify(pattern, bound, bindings);

@@ -39,6 +39,12 @@ impl Binder<'_> {
                 }
             }
             Expr::This { within, .. } => self.receiver(Symbol { file: at.file, decl: within }),
+            Expr::Name { binding: None, .. } if self.semantics(at.file).is_static => {
+                self.ask_type(Query::Value(at), |this| {
+                    let found = this.members_at(at);
+                    this.members_type(&found)
+                })
+            }
             _ => {
                 let meaning = self.meaning(at);
                 self.type_of(meaning)
@@ -62,9 +68,14 @@ impl Binder<'_> {
                 _ => self.type_of(Meaning::Decl(Symbol { file, decl })),
             },
             Expr::Call { .. } => self.call_value(at),
-            Expr::Apply { generic: inner, .. } | Expr::Named { value: inner, .. } => {
-                of(self, inner)
-            }
+            Expr::Apply { generic, .. } => match of(self, generic) {
+                class if matches!(self.kind(class), Type::Class(_)) => {
+                    let instance = self.written(at);
+                    self.class_type(instance)
+                }
+                other => other,
+            },
+            Expr::Named { value, .. } => of(self, value),
             Expr::Index { object, index } => {
                 let object = of(self, object);
                 if let Some(member) = self.keyed_by_constant(object, at.to(index)) {
@@ -103,7 +114,12 @@ impl Binder<'_> {
                 self.instance_of(file, class)
             }
             Expr::Either(left, right) => {
-                let both = [of(self, left), of(self, right)];
+                let first = of(self, left);
+                if first.is_known() && self.semantics(file).is_static {
+                    return first;
+                }
+                let first = if self.semantics(file).is_static { Ty::NOTHING } else { first };
+                let both = [first, of(self, right)];
                 self.either(both)
             }
             Expr::Operator { operator, left, right } => {
@@ -157,14 +173,25 @@ impl Binder<'_> {
         let on_class = self.decl(within).flags.intersects(Flags::STATIC | Flags::CLASS_METHOD);
         let named = after.map(|class| self.written(class)).and_then(|it| self.class_of(it));
         named
-            .or_else(|| self.parent(within))
+            .or_else(|| self.enclosing_type(within))
             .map_or(Ty::UNKNOWN, |class| self.types.intern(Type::Super { class, on_class }))
+    }
+
+    fn enclosing_type(&mut self, within: Symbol) -> Option<Symbol> {
+        if !self.semantics(within.file).is_static {
+            return self.parent(within);
+        }
+        let this = self.receiver(within);
+        self.class_of(this)
     }
 
     fn call_value(&mut self, at: At) -> Ty {
         let Some((call, callee)) = self.call_at(at) else { return Ty::UNKNOWN };
         let ty = self.value(callee);
-        if let (Type::External(_), Expr::Name { name, .. } | Expr::Member { name, .. }) =
+        if call.new && matches!(self.kind(ty), Type::External(..)) {
+            return self.written(callee);
+        }
+        if let (Type::External(..), Expr::Name { name, .. } | Expr::Member { name, .. }) =
             (self.kind(ty), self.expr(callee))
             && self.rules(at.file).names_class(&self.outline(at.file).names[name])
         {

@@ -4,7 +4,7 @@ use codefathom_model::{
     Builtin, DeclKind, Expr, FileId, Flags, List, Literal, NodeId, Operator, Symbol,
 };
 
-use super::Meaning;
+use super::{Meaning, members::Source};
 use crate::{
     Binder,
     memo::Query,
@@ -28,6 +28,11 @@ impl Binder<'_> {
     fn lower_written(&mut self, at: At, expr: Expr) -> Ty {
         let file = at.file;
         match expr {
+            // A type's own types may depend on its arguments, as `Self::Item` does.
+            Expr::Member { .. } if self.semantics(file).is_static && self.is_dependent(at) => {
+                let class = self.value(at);
+                self.instance_of(file, class)
+            }
             Expr::Name { .. } | Expr::Member { .. } | Expr::Module(_) => self.applied(at, &[]),
             Expr::Apply { generic, arguments } => {
                 let arguments = self.all_written(file, arguments);
@@ -94,6 +99,11 @@ impl Binder<'_> {
         }
     }
 
+    fn is_dependent(&mut self, member: At) -> bool {
+        let found = self.members_at(member)[0];
+        matches!((found.meaning, found.source), (Meaning::Decl(it), Source::Member { env, .. }) if env != Env::EMPTY && self.decl(it).kind == DeclKind::TypeAlias)
+    }
+
     /// The type that the name at `generic` means, with `arguments`.
     fn applied(&mut self, generic: At, arguments: &[Ty]) -> Ty {
         if !matches!(self.expr(generic), Expr::Name { .. } | Expr::Member { .. } | Expr::Module(_))
@@ -103,7 +113,16 @@ impl Binder<'_> {
         let meaning = self.meaning(generic);
         match self.whole(meaning) {
             Meaning::Decl(symbol) => self.named_type(symbol, arguments),
-            Meaning::External(library) => self.types.intern(Type::External(library)),
+            Meaning::External(library) => {
+                let name = match self.expr(generic) {
+                    Expr::Name { name, .. } | Expr::Member { name, .. } => {
+                        Some(self.outline(generic.file).names.key(name))
+                    }
+                    _ => None,
+                };
+                let name = name.filter(|_| self.semantics(generic.file).is_static);
+                self.types.intern(Type::External(library, name))
+            }
             _ => Ty::UNKNOWN,
         }
     }
@@ -120,6 +139,7 @@ impl Binder<'_> {
                 self.instance_with(symbol, env)
             }
             DeclKind::TypeParameter => self.types.intern(Type::Parameter(symbol)),
+            DeclKind::Namespace | DeclKind::Module => Ty::UNKNOWN,
             DeclKind::EnumMember | DeclKind::Signature => self.type_of(Meaning::Decl(symbol)),
             DeclKind::TypeAlias => match definition.written {
                 Some(node) => self.expand_alias(symbol, node, arguments),
@@ -187,7 +207,7 @@ impl Binder<'_> {
     /// The type of the class whose instances have the type `instance`.
     pub(super) fn class_type(&mut self, instance: Ty) -> Ty {
         self.map_alternatives(instance, |this, instance| match this.kind(instance) {
-            Type::Unknown | Type::External(_) => instance,
+            Type::Unknown | Type::External(..) => instance,
             Type::Literal { base, .. } | Type::Tuple { base, .. } => {
                 this.types.intern(Type::Class(base))
             }
@@ -201,7 +221,7 @@ impl Binder<'_> {
             let class = this.whole_value(class);
             match this.kind(class) {
                 Type::Class(instance) => instance,
-                Type::External(_) => class,
+                Type::External(..) => class,
                 Type::Function { function, .. } if !this.semantics(from).classes_are_objects => {
                     this.instance(function)
                 }
@@ -246,6 +266,13 @@ impl Binder<'_> {
         let file = self.program.prelude_file(family, module);
         let decl = self.outline(file).member(codefathom_model::DeclId::MODULE, key, false)?;
         Some(Symbol { file, decl })
+    }
+
+    /// An instance of the prelude's type `name`.
+    pub(super) fn prelude_type(&mut self, from: FileId, name: codefathom_model::Key) -> Option<Ty> {
+        let file = self.program.prelude_file(self.family(from), 0);
+        let decl = self.outline(file).member(codefathom_model::DeclId::MODULE, name, false)?;
+        Some(self.instance(Symbol { file, decl }))
     }
 
     pub(super) fn builtin(&mut self, file: FileId, builtin: Builtin, arguments: &[Ty]) -> Ty {

@@ -67,8 +67,15 @@ impl File<'_> {
     }
 
     pub fn kind(&self, decl: DeclId) -> Kind {
+        let has = |flags| self.outline[decl].flags.contains(flags);
         match self.outline[decl].kind {
             DeclKind::Module => Kind::File,
+            DeclKind::Macro => Kind::Macro,
+            _ if has(Flags::MACRO) => Kind::Macro,
+            DeclKind::Class if has(Flags::OTHER_WORD) => Kind::Struct,
+            DeclKind::Interface if has(Flags::OTHER_WORD) => Kind::Trait,
+            DeclKind::Field if has(Flags::PROPERTY) => Kind::Property,
+            DeclKind::Extension => Kind::Extension,
             DeclKind::Namespace => Kind::Namespace,
             DeclKind::Class => Kind::Class,
             DeclKind::Interface => Kind::Interface,

@@ -178,7 +178,11 @@ impl Extractor<'_> {
         let id = self.out.intern(name);
         let earlier = self.out.declared(id, !at.in_block);
         let variable = earlier.filter(|&decl| self.out.outline[decl].kind.is_variable());
-        if variable.is_some() || self.scope.outer_names.contains(&id) {
+        let outer = self.scope.outer_names.iter().find(|it| it.0 == id).map(|it| it.1);
+        if outer == Some(true) && self.out.global(id).is_none() {
+            return self.declare_global(name, place, value, at);
+        }
+        if variable.is_some() || outer.is_some() {
             if let Some(variable) = variable {
                 let written = &mut self.out.definition(variable).written;
                 *written = written.or(at.written);
@@ -208,6 +212,16 @@ impl Extractor<'_> {
         } else {
             self.declare(decl);
         }
+    }
+
+    /// A variable of the module that is first assigned inside a function.
+    fn declare_global(&mut self, name: &str, place: Span, value: Option<NodeId>, at: Assignment) {
+        let decl = self.add_variable(DeclKind::Variable, name, place, at);
+        let flags = member_visibility(name) | Flags::REASSIGNED;
+        (self.out.decl(decl).parent, self.out.decl(decl).flags) = (Some(DeclId::MODULE), flags);
+        self.out.definition(decl).initial = value;
+        self.out.bind_global(decl);
+        self.out.add_member(DeclId::MODULE, decl, false);
     }
 
     fn assign_attribute(

@@ -25,11 +25,29 @@ impl Extractor<'_> {
 
     /// Binds `decl` in the current module, class or function.
     pub(super) fn declare(&mut self, decl: DeclId) {
+        if self.replaces_earlier(decl) {
+            self.out.rebind(decl);
+            self.scope.table.into_iter().for_each(|table| self.out.replace_member(table, decl));
+            return self.out.reach_declaration(decl);
+        }
         let first = self.out.bind_hoisted(decl);
         if let Some(table) = self.scope.table {
             self.out.add_member(table, first, false);
         }
         self.out.reach_declaration(decl);
+    }
+
+    /// Whether `decl` is a definition that always runs, after another of its name that is no
+    /// overload or accessor of the same thing.
+    fn replaces_earlier(&self, decl: DeclId) -> bool {
+        let new = &self.out.outline[decl];
+        let Some(old) = self.out.declared(new.name, true).map(|it| &self.out.outline[it]) else {
+            return false;
+        };
+        self.scope.blocks == 1
+            && !new.kind.is_variable()
+            && new.kind != DeclKind::Setter
+            && !old.flags.contains(Flags::BODILESS)
     }
 
     pub(super) fn function(&mut self, function: &ast::StmtFunctionDef) {

@@ -96,7 +96,17 @@ impl Extractor<'_> {
                 left: self.expression(&it.left),
                 right: self.expression(&it.right),
             },
-            Expr::UnaryOp(it) if it.op != UnaryOp::Not => return self.expression(&it.operand),
+            Expr::UnaryOp(it) if it.op != UnaryOp::Not => {
+                let operand = self.expression(&it.operand);
+                let method = match it.op {
+                    _ if it.operand.is_number_literal_expr() => return operand,
+                    UnaryOp::USub => "__neg__",
+                    UnaryOp::Invert => "__invert__",
+                    _ => "__pos__",
+                };
+                let callee = self.out.member(at, operand, method, Role::Declare, Space::Any);
+                return self.out.call(at, callee, &[], false);
+            }
             Expr::UnaryOp(_) | Expr::BoolOp(_) | Expr::Compare(_) => {
                 let (node, branches) = self.condition(expr);
                 self.out.go_to(branches.yes);

@@ -63,10 +63,12 @@ struct Extractor<'a> {
 struct Scope {
     /// The module or class whose members are declared here; none in a function.
     table: Option<DeclId>,
-    /// The names declared `global` or `nonlocal`.
-    outer_names: Vec<NameId>,
+    /// The names declared `global`, which are marked, or `nonlocal`.
+    outer_names: Vec<(NameId, bool)>,
     /// The annotated fields of a class, in order.
     fields: Items<DeclId>,
+    /// How many blocks deep the current point is. The body itself is one.
+    blocks: u32,
 }
 
 impl Default for Scope {
@@ -77,7 +79,7 @@ impl Default for Scope {
 
 impl Scope {
     fn of(table: Option<DeclId>) -> Self {
-        Self { table, outer_names: Vec::new(), fields: Items::new() }
+        Self { table, outer_names: Vec::new(), fields: Items::new(), blocks: 0 }
     }
 
     fn is_class(&self) -> bool {

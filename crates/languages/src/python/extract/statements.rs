@@ -11,9 +11,11 @@ impl Extractor<'_> {
         if !self.out.descend() {
             return;
         }
+        self.scope.blocks += 1;
         for (index, statement) in block.iter().enumerate() {
             self.statement(statement, &block[index + 1..]);
         }
+        self.scope.blocks -= 1;
         self.out.ascend();
     }
 
@@ -68,16 +70,24 @@ impl Extractor<'_> {
                     self.expression_as(target, Role::Write);
                 }
             }
-            Stmt::Global(ast::StmtGlobal { names, .. })
-            | Stmt::Nonlocal(ast::StmtNonlocal { names, .. }) => {
-                for name in names.iter().filter(|_| self.out.in_function()).collect::<Vec<_>>() {
-                    self.out.name(span(name), name.as_str(), Role::Read, Space::Any);
-                    self.scope.outer_names.push(self.out.intern(name.as_str()));
-                }
-            }
+            Stmt::Global(it) => self.outer_names(&it.names, true),
+            Stmt::Nonlocal(it) => self.outer_names(&it.names, false),
             Stmt::Break(_) => self.out.jump(true),
             Stmt::Continue(_) => self.out.jump(false),
             Stmt::Pass(_) | Stmt::IpyEscapeCommand(_) => {}
+        }
+    }
+
+    fn outer_names(&mut self, names: &[ast::Identifier], is_global: bool) {
+        for name in names.iter().take(if self.out.in_function() { names.len() } else { 0 }) {
+            let id = self.out.intern(name.as_str());
+            if let Some(global) =
+                self.out.global(id).filter(|_| is_global && self.out.declared(id, true).is_none())
+            {
+                self.out.bind_as(id, global);
+            }
+            self.out.name(span(name), name.as_str(), Role::Read, Space::Any);
+            self.scope.outer_names.push((id, is_global));
         }
     }
 
@@ -139,10 +149,12 @@ impl Extractor<'_> {
     fn attempt(&mut self, attempt: &ast::StmtTry) {
         // Any statement of the body may be the last that ran.
         let mut interrupted = self.out.path();
+        self.scope.blocks += 1;
         for (index, statement) in attempt.body.iter().enumerate() {
             interrupted = self.out.join(interrupted, self.out.path());
             self.statement(statement, &attempt.body[index + 1..]);
         }
+        self.scope.blocks -= 1;
         self.out.guard(GuardKind::Try, Span::default(), block_span(&attempt.body));
         self.statements(&attempt.orelse);
         for ast::ExceptHandler::ExceptHandler(handler) in &attempt.handlers {

@@ -2,8 +2,9 @@
 
 use codefathom_model::{DeclId, DeclKind, Expr, Flags, Key, NodeId, Role, Space};
 use oxc_ast::ast::{
-    AssignmentExpression, AssignmentOperator, AssignmentTarget, AssignmentTargetMaybeDefault,
-    AssignmentTargetProperty, Expression, SimpleAssignmentTarget, StaticMemberExpression,
+    Argument, ArrowFunctionBody, AssignmentExpression, AssignmentOperator, AssignmentTarget,
+    AssignmentTargetMaybeDefault, AssignmentTargetProperty, CallExpression, Expression,
+    SimpleAssignmentTarget, Statement, StaticMemberExpression,
 };
 
 use super::{Extractor, Lead, functions::Definable, span};
@@ -35,9 +36,53 @@ impl Extractor<'_> {
         if let AssignmentTarget::StaticMemberExpression(member) = target {
             return self.assign_member(member, value, span(assignment));
         }
+        if let AssignmentTarget::ComputedMemberExpression(member) = target
+            && let Expression::StringLiteral(name) = &member.expression
+            && self.is_exports(&member.object)
+        {
+            let name = self.out.named(&name.value, name.span.start + 1);
+            return self.export_member(name, value, self.lead(assignment.span.start));
+        }
         let value = self.expression(value);
         self.assign(target, value);
         value
+    }
+
+    /// Declares the members that `Object.assign(A.prototype, { … })` or
+    /// `Object.defineProperty(exports, "a", { value: … })` adds, if `call` is one of those.
+    pub(super) fn defined_members(&mut self, call: &CallExpression<'_>) -> Option<NodeId> {
+        let is =
+            |method| self.is_javascript && call.callee.is_specific_member_access("Object", method);
+        let target = call.arguments.first()?.as_expression()?;
+        match &call.arguments[1..] {
+            [Argument::ObjectExpression(members)] if is("assign") => {
+                let table = self
+                    .table_of(target)
+                    .filter(|it| !it.on_class && !target.is_identifier_reference())?;
+                members.properties.iter().all(|it| !it.is_spread()).then_some(())?;
+                let target = self.expression(target);
+                for property in members.properties.iter().filter_map(|it| it.as_property()) {
+                    self.under(table.owner, |this| this.property(table.owner, property, true));
+                }
+                Some(target)
+            }
+            [Argument::StringLiteral(name), Argument::ObjectExpression(descriptor)]
+                if is("defineProperty") =>
+            {
+                let mut entries = descriptor.properties.iter().filter_map(|it| it.as_property());
+                let entry = entries
+                    .find(|it| it.key.is_specific_id("value") || it.key.is_specific_id("get"))?;
+                (self.is_exports(target) && name.value != "__esModule").then_some(())?;
+                let name = self.out.named(&name.value, name.span.start + 1);
+                let value = if entry.key.is_specific_id("get") {
+                    sole_result(&entry.value)?
+                } else {
+                    &entry.value
+                };
+                Some(self.export_member(name, value, self.lead(call.span.start)))
+            }
+            _ => None,
+        }
     }
 
     fn assign_member(
@@ -55,7 +100,8 @@ impl Extractor<'_> {
             return self.export_whole(value, lead);
         }
         if self.is_exports(&target.object) {
-            return self.export_member(target, value, lead);
+            let name = self.out.named(&target.property.name, target.property.span.start);
+            return self.export_member(name, value, lead);
         }
         let object = self.expression(&target.object);
         let table = self.table_of(&target.object);
@@ -67,8 +113,9 @@ impl Extractor<'_> {
             return self.assign_method(target, table, definable, lead, at.end);
         }
 
-        let value = self.expression(value);
         let name = target.property.name.as_str();
+        let owner = table.filter(|_| name == "prototype").map_or(self.out.owner, |it| it.owner);
+        let value = self.under(owner, |this| this.expression(value));
         let member = self.out.member(span(target), object, name, Role::Write, Space::Value);
         self.out.assign(member, value);
         match table {
@@ -123,8 +170,11 @@ impl Extractor<'_> {
             Expression::StaticMemberExpression(it)
                 if self.is_javascript && it.property.name == "prototype" =>
             {
-                let table = self.table_of(&it.object).filter(|table| table.on_class)?;
-                Some(Table { on_class: false, ..table })
+                let name = self.out.intern(&it.object.get_identifier_reference()?.name);
+                let constructs = |&it: &DeclId| {
+                    matches!(self.out.outline[it].kind, DeclKind::Function | DeclKind::Class)
+                };
+                Some(Table { owner: self.out.visible(name).filter(constructs)?, on_class: false })
             }
             Expression::StaticMemberExpression(it) if self.is_exports(&it.object) => self.table_in(
                 self.out.member_so_far(DeclId::MODULE, Key::of(&it.property.name), false)?,
@@ -232,5 +282,21 @@ impl Extractor<'_> {
             }
             plain => self.assign(plain.to_assignment_target(), value),
         }
+    }
+}
+
+/// What a function returns that does nothing else.
+fn sole_result<'e, 'a>(function: &'e Expression<'a>) -> Option<&'e Expression<'a>> {
+    let body = match function {
+        Expression::FunctionExpression(it) => it.body.as_ref()?,
+        Expression::ArrowFunctionExpression(it) => match &it.body {
+            ArrowFunctionBody::FunctionBody(body) => body,
+            result => return result.as_expression(),
+        },
+        _ => return None,
+    };
+    match body.statements.as_slice() {
+        [Statement::ReturnStatement(only)] => only.argument.as_ref(),
+        _ => None,
     }
 }

@@ -1,6 +1,6 @@
 //! CommonJS: `require`, `module.exports` and `exports`.
 
-use codefathom_model::{DeclId, Expr, ImportKind, Key, NodeId, Role, Space, Span};
+use codefathom_model::{DeclId, Expr, Flags, ImportKind, Key, NodeId, Role, Space, Span};
 use oxc_ast::ast::{
     CallExpression, Expression, ObjectExpression, ObjectPropertyKind, PropertyKind,
     StaticMemberExpression,
@@ -95,9 +95,15 @@ impl Extractor<'_> {
             }
     }
 
+    /// Such a module is its own default export.
+    fn export_by_assignment(&mut self) {
+        self.is_module = true;
+        self.out.decl(DeclId::MODULE).flags |= Flags::ASSIGNED;
+    }
+
     /// `module.exports = value`.
     pub(super) fn export_whole(&mut self, value: &Expression<'_>, lead: Lead) -> NodeId {
-        self.is_module = true;
+        self.export_by_assignment();
         match value {
             Expression::ObjectExpression(object) => self.export_entries(object),
             Expression::AssignmentExpression(inner)
@@ -127,7 +133,7 @@ impl Extractor<'_> {
                     self.out.add_member(DeclId::MODULE, decl, false);
                 }
                 ObjectPropertyKind::ObjectProperty(accessor) => {
-                    self.property(DeclId::MODULE, accessor, true)
+                    _ = self.property(DeclId::MODULE, accessor, true)
                 }
             }
         }
@@ -138,11 +144,11 @@ impl Extractor<'_> {
     /// `exports.name = value`.
     pub(super) fn export_member(
         &mut self,
-        target: &StaticMemberExpression<'_>,
+        name: Named,
         value: &Expression<'_>,
         lead: Lead,
     ) -> NodeId {
-        self.is_module = true;
+        self.export_by_assignment();
         // Compilers open a module with `exports.a = exports.b = void 0`.
         let mut last = value;
         while let Expression::AssignmentExpression(inner) = last {
@@ -151,7 +157,7 @@ impl Extractor<'_> {
         if last.is_void_0() {
             return self.out.unknown(span(value));
         }
-        let name = self.out.named(&target.property.name, target.property.span.start);
+
         let (decl, node) = self.under(DeclId::MODULE, |this| this.exported(name, value, lead));
         self.out.add_member(DeclId::MODULE, decl, false);
         node

@@ -1,6 +1,6 @@
 //! Declarations that only TypeScript has, and the dispatch to all the others.
 
-use codefathom_model::{Ambient, DeclId, DeclKind, Flags, ImportKind, Role};
+use codefathom_model::{Ambient, DeclId, DeclKind, Flags, ImportKind, Role, Scope};
 use oxc_ast::ast::{
     Declaration, TSEnumDeclaration, TSExternalModuleDeclaration, TSInterfaceDeclaration,
     TSModuleBlock, TSNamespaceDeclaration, TSNamespaceDeclarationBody, TSTypeAliasDeclaration,
@@ -25,7 +25,7 @@ impl Extractor<'_> {
                 let name = self.out.named("global", global.global_span.start);
                 let holder =
                     self.add(DeclKind::Namespace, name, lead, global.span.end, Flags::empty());
-                self.out.outline.ambient.push(Ambient { module: None, holder });
+                self.out.outline.ambient.push(Ambient { scope: Scope::Global, holder });
                 self.namespace_block(holder, &global.body, true);
             }
         }
@@ -74,7 +74,7 @@ impl Extractor<'_> {
         let decl = self.add(DeclKind::Enum, name, lead, enumeration.span.end, Flags::empty());
         self.declare(decl, lead.export, false);
         self.out.decl(decl).signature.end = enumeration.id.span.end;
-        self.out.enter_scope(ScopeKind::Block);
+        self.enter_earlier_parts(decl);
         self.under(decl, |this| {
             for member in &enumeration.body.members {
                 let name = this.out.named(&member.id.static_name(), member.span.start);
@@ -114,7 +114,7 @@ impl Extractor<'_> {
         let name = self.out.named(&module.id.value, module.id.span.start + 1);
         let holder = self.add(DeclKind::Namespace, name, lead, module.span.end, Flags::empty());
         let import = self.out.import(&module.id.value, span(&module.id), ImportKind::Implied);
-        self.out.outline.ambient.push(Ambient { module: Some(import), holder });
+        self.out.outline.ambient.push(Ambient { scope: Scope::Module(import), holder });
         if let Some(block) = &module.body {
             self.namespace_block(holder, block, true);
         }
@@ -125,14 +125,35 @@ impl Extractor<'_> {
         self.inside_namespace(decl, is_ambient, |this| this.statements(&block.body));
     }
 
+    /// Opens a scope with the members of the earlier parts of a namespace or enumeration.
+    fn enter_earlier_parts(&mut self, decl: DeclId) {
+        let first = self.out.visible(self.out.outline[decl].name).unwrap_or(decl);
+        let parts: Items<_> =
+            self.out.outline.twins(first).take(16).take_while(|&it| it != decl).collect();
+        self.out.enter_scope(ScopeKind::Block);
+        for part in parts
+            .into_iter()
+            .filter(|&it| self.out.outline[it].kind == self.out.outline[decl].kind)
+            .collect::<Items<_>>()
+        {
+            for member in self.out.members_so_far(part) {
+                if self.out.declared(self.out.outline[member].name, false).is_none() {
+                    self.out.bind(member);
+                }
+            }
+        }
+    }
+
     fn inside_namespace(&mut self, decl: DeclId, is_ambient: bool, lower: impl FnOnce(&mut Self)) {
         if !self.out.descend() {
             return;
         }
         let outer = std::mem::replace(&mut self.container, Container::of(decl, is_ambient));
         let outer_re_exports = std::mem::take(&mut self.re_exports);
+        self.enter_earlier_parts(decl);
         self.out.enter_scope(ScopeKind::Function);
         self.under(decl, lower);
+        self.out.exit_scope();
         self.out.exit_scope();
         (self.container, self.re_exports) = (outer, outer_re_exports);
         self.out.ascend();

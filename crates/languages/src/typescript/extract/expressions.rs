@@ -201,7 +201,7 @@ impl Extractor<'_> {
     }
 
     pub(super) fn call(&mut self, call: &CallExpression<'_>, role: Role) -> NodeId {
-        if let Some(module) = self.require(call) {
+        if let Some(module) = self.require(call).or_else(|| self.defined_members(call)) {
             return module;
         }
         let callee = self.callee(&call.callee, call.type_arguments.as_deref(), role);

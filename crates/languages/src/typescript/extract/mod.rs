@@ -17,7 +17,9 @@ mod variables;
 
 use std::cell::RefCell;
 
-use codefathom_model::{Ambient, DeclId, DeclKind, Facts, Flags, Key, NodeId, SkipCause, Span};
+use codefathom_model::{
+    Ambient, DeclId, DeclKind, Facts, Flags, Key, NodeId, Scope, SkipCause, Span,
+};
 use jsdoc::{Doc, Docs};
 use oxc_allocator::Allocator;
 use oxc_ast::ast::{BindingIdentifier, Program};
@@ -123,7 +125,7 @@ impl Extractor<'_> {
             for &decl in &self.top_level {
                 self.out.add_member(DeclId::MODULE, decl, false);
             }
-            self.out.outline.ambient.push(Ambient { module: None, holder: DeclId::MODULE });
+            self.out.outline.ambient.push(Ambient { scope: Scope::Global, holder: DeclId::MODULE });
         }
     }
 

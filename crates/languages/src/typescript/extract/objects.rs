@@ -54,9 +54,16 @@ impl Extractor<'_> {
         let decl = self.out.add_anonymous(DeclKind::Object, span(object));
         let mut spreads = Items::new();
         self.under(decl, |this| {
-            for entry in &object.properties {
+            let last_spread = object.properties.iter().rposition(ObjectPropertyKind::is_spread);
+            for (position, entry) in object.properties.iter().enumerate() {
                 match entry {
-                    ObjectPropertyKind::ObjectProperty(it) => this.property(decl, it, is_listed),
+                    ObjectPropertyKind::ObjectProperty(it) => {
+                        let property = this.property(decl, it, is_listed);
+                        this.out
+                            .decl(property)
+                            .flags
+                            .set(Flags::FALLBACK, Some(position) < last_spread);
+                    }
                     // A later spread overrides an earlier one.
                     ObjectPropertyKind::SpreadProperty(it) => {
                         spreads.insert(0, this.expression(&it.argument))
@@ -75,7 +82,7 @@ impl Extractor<'_> {
         object: DeclId,
         property: &ObjectProperty<'_>,
         is_listed: bool,
-    ) {
+    ) -> DeclId {
         let definable = Definable::of(&property.value);
         let kind = match property.kind {
             PropertyKind::Get => DeclKind::Getter,
@@ -87,7 +94,7 @@ impl Extractor<'_> {
         let (decl, doc) = self.add_keyed(object, kind, name, span(property), flags);
         if let Some(definable) = definable {
             self.define(decl, definable, doc);
-            return;
+            return decl;
         }
         self.out.cut_signature(decl, span(&property.key).end);
         self.under(decl, |this| {
@@ -96,5 +103,6 @@ impl Extractor<'_> {
             this.out.initialize(decl, value);
         });
         self.note_wrapped_function(decl, &property.value);
+        decl
     }
 }

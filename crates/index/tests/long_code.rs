@@ -1,0 +1,33 @@
+//! Code that is long or loops deeply is ordinary code, and is bound to its end.
+
+use codefathom_index::{Snapshot, index_in_memory};
+use codefathom_model::{FileId, Outcome};
+
+fn unbound_sites(files: &[(&str, String)]) -> usize {
+    let index = index_in_memory(files.iter().cloned()).expect("the project is indexed");
+    let links = (0..files.len()).map(|it| index.links(FileId::new(it)).expect("it has links"));
+    let sites: Vec<_> = links.flat_map(|links| &links.sites).collect();
+    assert!(!sites.is_empty());
+    sites.iter().filter(|site| matches!(site.outcome, Outcome::Unbound(_))).count()
+}
+
+#[test]
+fn a_chain_of_many_calls_is_bound_also_from_another_file() {
+    let chain = format!(
+        "class A {{ f() {{ return this; }} }}\nexport const a = new A(){};",
+        "\n.f()".repeat(20_000)
+    );
+    let user = "import { a } from './b';\na.f();".to_owned();
+    assert_eq!(unbound_sites(&[("a.ts", user), ("b.ts", chain)]), 0);
+}
+
+/// This would never end if each loop's types were worked out again for each loop around it.
+#[test]
+fn nested_loops_that_feed_each_other_are_bound() {
+    let mut text = "class A:\n def m(self): return self\nx = A()\n".to_owned();
+    for depth in 0..60 {
+        let indent = " ".repeat(depth);
+        text += &format!("{indent}while x:\n{indent} x = x.m() or x\n");
+    }
+    assert_eq!(unbound_sites(&[("a.py", text)]), 0);
+}

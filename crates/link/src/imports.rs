@@ -1,0 +1,141 @@
+//! Where each import of a file leads.
+
+use codefathom_model::{
+    FileId, Import, ImportId, ImportKind, ImportLink, ImportTarget, Key, Outcome,
+};
+use smallvec::SmallVec;
+
+use crate::{Binder, Module, infer::Meaning, sites::Draft, types::At};
+
+type Targets = SmallVec<[ImportTarget; 2]>;
+
+impl Binder<'_> {
+    /// Adds the links of the imports, after the sites.
+    pub(crate) fn link_imports(&mut self, file: FileId, draft: &mut Draft) {
+        let (outline, modules) = (self.outline(file), self.program.imports(file));
+        let mut used = None;
+        for ((id, import), module) in outline.imports().zip(modules) {
+            if import.kind == ImportKind::Implied {
+                continue;
+            }
+            let targets = match self.semantics(file).is_static && import.kind != ImportKind::Include
+            {
+                true => self.named_targets(
+                    file,
+                    id,
+                    import,
+                    used.get_or_insert_with(|| used_files(draft)),
+                    draft,
+                ),
+                false => self.module_targets(file, id, module, draft),
+            };
+            draft
+                .links
+                .imports
+                .extend(targets.into_iter().map(|target| ImportLink { import: id, target }));
+        }
+        self.memo.verdict();
+    }
+
+    /// The module, and the submodules among the names that are imported from it.
+    fn module_targets(
+        &mut self,
+        file: FileId,
+        import: ImportId,
+        module: &Module,
+        draft: &mut Draft,
+    ) -> Targets {
+        let outline = self.outline(file);
+        let names = &outline.imported_names
+            [outline.imported_names.partition_point(|it| it.import < import)..];
+        let mut targets = Targets::new();
+        for original in
+            names.iter().take_while(|it| it.import == import).filter_map(|it| it.original)
+        {
+            let submodule = self.imported_submodule(file, module, &outline.names[original]);
+            targets.extend(submodule.map(ImportTarget::File).filter(|it| !targets.contains(it)));
+        }
+        let own = self.target_of(module, draft);
+        // `from . import a` in a package's own file, or from a folder, loads just `a`.
+        if targets.is_empty() || ![ImportTarget::Folder, ImportTarget::File(file)].contains(&own) {
+            targets.insert(0, own);
+        }
+        targets
+    }
+
+    fn target_of(&mut self, module: &Module, draft: &mut Draft) -> ImportTarget {
+        let mut library = || {
+            let place = self.place(module);
+            self.library(place, draft)
+        };
+        match module {
+            Module::File(target) => ImportTarget::File(*target),
+            Module::Folder(_) => ImportTarget::Folder,
+            Module::Missing => ImportTarget::Missing,
+            Module::Library(_) => ImportTarget::Library(library()),
+            Module::Standard(_) => ImportTarget::Standard(library()),
+        }
+    }
+
+    /// The file that declares what is imported. A whole package is those of its files that are
+    /// `used`, or else its first.
+    fn named_targets(
+        &mut self,
+        file: FileId,
+        id: ImportId,
+        import: &Import,
+        used: &[FileId],
+        draft: &mut Draft,
+    ) -> Targets {
+        let whole = self.imported(file, id);
+        let meaning = import.named.map_or(whole, |node| self.meaning(At { file, node }));
+        let module = match meaning {
+            Meaning::Decl(symbol) if !self.program.is_prelude(symbol.file) => {
+                Module::File(symbol.file)
+            }
+            Meaning::Folder(place) | Meaning::External(place) => self.module_at(place).clone(),
+            Meaning::Decl(symbol) => match whole {
+                Meaning::External(place) => self.module_at(place).clone(),
+                _ => Module::Standard(
+                    self.program.prelude_name(symbol.file).unwrap_or_default().into(),
+                ),
+            },
+            Meaning::Unbound(_) => Module::Missing,
+        };
+        if let Module::Folder(name) = &module
+            && let Some(package) = self.shared(file).package(Key::of(name))
+        {
+            let modules = &self.program.family(self.family(file)).modules;
+            let in_use = used
+                .iter()
+                .copied()
+                .filter(|it| *it != file && package.files.binary_search(it).is_ok());
+            let mut files: Targets = in_use.map(ImportTarget::File).collect();
+            if files.is_empty() {
+                files.extend(
+                    package
+                        .files
+                        .iter()
+                        .min_by_key(|&&it| modules.distance(file, it))
+                        .copied()
+                        .map(ImportTarget::File),
+                );
+            }
+            if !files.is_empty() {
+                return files;
+            }
+        }
+        Targets::from_slice(&[self.target_of(&module, draft)])
+    }
+}
+
+fn used_files(draft: &Draft) -> Vec<FileId> {
+    let targets = draft.links.sites.iter().filter_map(|site| match site.outcome {
+        Outcome::Bound { target, .. } => Some(target.file),
+        _ => None,
+    });
+    let mut files: Vec<_> = targets.collect();
+    files.sort_unstable();
+    files.dedup();
+    files
+}

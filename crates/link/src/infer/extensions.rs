@@ -1,0 +1,259 @@
+//! Members that are declared apart from their type: in an `impl` block, beside a Go type, out of
+//! line in C++, in another part of a partial class, or as an extension method.
+
+use codefathom_model::{DeclId, DeclKind, Flags, Key, Symbol};
+
+use super::{
+    Meaning, Wanted,
+    members::{Found, Source},
+    names::MOST_TWINS,
+    scopes::Symbols,
+    unify::Bindings,
+};
+use crate::{
+    Binder,
+    memo::Query,
+    types::{At, Env, Ty, Type, Tys},
+};
+
+impl Binder<'_> {
+    /// The type, or the namespace, that `extension` adds to.
+    pub(crate) fn extended(&mut self, extension: Symbol) -> Ty {
+        let Some(node) = self.body(extension.file)[extension.decl].written else {
+            return Ty::UNKNOWN;
+        };
+        let at = At::within(extension, node);
+        match self.written(at) {
+            Ty::UNKNOWN => self.value(at),
+            ty => ty,
+        }
+    }
+
+    /// `class`, its other parts, and the blocks that add to it. Those that implement no interface
+    /// come first.
+    pub(crate) fn with_extensions(&mut self, class: Symbol) -> Symbols {
+        let (key, shared) = (self.key_of(class), self.shared(class.file));
+        let (candidates, is_partial) =
+            (shared.extensions(key), self.decl(class).flags.contains(Flags::PARTIAL));
+        if candidates.is_empty() && !is_partial {
+            return Symbols::from_slice(&[class]);
+        }
+        let packed = self.ask_type(Query::Parts(class), |this| {
+            let mut parts = Symbols::from_slice(&[class]);
+            if is_partial {
+                parts.extend(this.partial_parts(class).into_iter().filter(|&it| it != class));
+            }
+            let mut blocks: Symbols =
+                candidates.iter().copied().filter(|&it| this.extends(it, class)).collect();
+            blocks.sort_by_key(|&it| !this.body(it.file).shape(it.decl).interfaces.is_empty());
+            let all: Tys = parts
+                .into_iter()
+                .chain(blocks)
+                .map(|it| this.types.intern(Type::Module(it)))
+                .collect();
+            this.packed(&all)
+        });
+        let parts = self.unpacked(packed).into_iter().filter_map(|it| match self.kind(it) {
+            Type::Module(part) => Some(part),
+            _ => None,
+        });
+        let parts: Symbols = parts.collect();
+        if parts.is_empty() { Symbols::from_slice(&[class]) } else { parts }
+    }
+
+    fn extends(&mut self, extension: Symbol, class: Symbol) -> bool {
+        let extended = self.aside(|this| this.extended(extension));
+        // The type may have a twin for another platform, which shares its methods.
+        self.class_of(extended)
+            .is_some_and(|it| it == class || (it.file != class.file && self.are_twins(it, class)))
+    }
+
+    fn are_twins(&mut self, one: Symbol, other: Symbol) -> bool {
+        !self.semantics(one.file).includes_text && self.namesakes_in_package(one).contains(&other)
+    }
+
+    /// All parts of the partial type `class`, in order.
+    pub(crate) fn partial_parts(&mut self, class: Symbol) -> Symbols {
+        let arity = self.type_parameters(class).len();
+        let mut parts = Symbols::new();
+        for &first in self.namesakes_in_package(class) {
+            for twin in self
+                .outline(first.file)
+                .twins(first.decl)
+                .take(MOST_TWINS)
+                .map(|it| first.sibling(it))
+            {
+                if self.decl(twin).flags.contains(Flags::PARTIAL)
+                    && self.type_parameters(twin).len() == arity
+                {
+                    parts.push(twin);
+                }
+            }
+        }
+        parts
+    }
+
+    /// What the type parameters of `part` are, where those of `class` are `env`.
+    pub(super) fn env_of_part(&mut self, part: Symbol, class: Symbol, env: Env) -> Env {
+        if part == class {
+            return env;
+        }
+        if self.decl(part).kind != DeclKind::Extension {
+            return self.renamed(env, class, part);
+        }
+        let (pattern, instance) = (self.extended(part), self.instance_with(class, env));
+        let mut bindings = Bindings::new(&[], part.file);
+        self.unify(pattern, instance, &mut bindings);
+        self.types.list(&bindings.into_env())
+    }
+
+    /// The methods named `wanted` that are declared for any receiver that fits, and are in scope.
+    pub(super) fn detached_methods(&mut self, wanted: Wanted<'_>, receiver: Ty) -> Symbols {
+        let all = self.shared(wanted.from).detached_methods(wanted.key);
+        let mut found = Symbols::new();
+        for &method in all.iter().take(MOST_TWINS) {
+            if self.is_in_view(method, wanted.from) && self.takes_receiver(method, receiver) {
+                found.push(method);
+            }
+        }
+        found
+    }
+
+    pub(super) fn detached_method(&mut self, wanted: Wanted<'_>, receiver: Ty) -> Option<Found> {
+        let &method = self.detached_methods(wanted, receiver).first()?;
+        let mut bindings = Bindings::new(&[], wanted.from);
+        if let Some(block) =
+            self.parent(method).filter(|&it| self.decl(it).kind == DeclKind::Extension)
+        {
+            let pattern = self.extended(block);
+            self.unify(pattern, receiver, &mut bindings);
+        }
+        let source = Source::Member {
+            env: self.types.list(&bindings.into_env()),
+            receiver,
+            on_class: false,
+        };
+        Some(Found { meaning: Meaning::Decl(method), owner: self.class_of(receiver), source })
+    }
+
+    fn takes_receiver(&mut self, method: Symbol, receiver: Ty) -> bool {
+        let body = self.body(method.file);
+        let first = body[body.shape(method.decl).parameters].first();
+        let Some(wanted) = first.and_then(|&it| self.written_type_of(method.sibling(it))) else {
+            return true;
+        };
+        self.aside(|this| this.conversion(method.file, receiver, wanted)).is_some()
+    }
+
+    /// Whether the package of `method` is around some code of `from`, or is imported there.
+    fn is_in_view(&mut self, method: Symbol, from: codefathom_model::FileId) -> bool {
+        let (shared, outline) = (self.shared(from), self.outline(method.file));
+        let home = outline.ancestors(method.decl).find_map(|it| shared.home(method.sibling(it)));
+        let Some((package, name)) = home.filter(|(_, name)| !name.is_empty()) else { return true };
+        let own = self.outline(from);
+        let is_around = own.ambient.iter().any(|it| {
+            shared.home(Symbol { file: from, decl: it.holder }).is_some_and(|it| it.0 == *package)
+        });
+        let imports = |outline: &codefathom_model::Outline| {
+            outline.imports.iter().any(|it| outline.names[it.specifier] == **name)
+        };
+        is_around
+            || imports(own)
+            || shared.globs.iter().any(|it| imports(self.program.outline(it.file)))
+    }
+
+    /// The definition of a function that `prototype` only declares, if just one can be it.
+    pub(crate) fn definition_of(&mut self, prototype: Symbol) -> Option<Symbol> {
+        if !self.decl(prototype).flags.contains(Flags::BODILESS)
+            || !self.semantics(prototype.file).includes_text
+        {
+            return None;
+        }
+        let meaning = self.ask_meaning(Query::Definition(prototype), |this| {
+            this.aside(|this| this.find_definition(prototype))
+                .map_or(Meaning::ABSENT, Meaning::Decl)
+        });
+        if let Meaning::Decl(definition) = meaning { Some(definition) } else { None }
+    }
+
+    fn find_definition(&mut self, prototype: Symbol) -> Option<Symbol> {
+        let (decl, mut all) = (self.decl(prototype), self.namesakes(prototype));
+        all.retain(|&mut it| {
+            let other = self.decl(it);
+            let is_hidden = (other.flags | decl.flags).contains(Flags::PRIVATE)
+                && other.kind == DeclKind::Function;
+            other.kind.is_function() == decl.kind.is_function()
+                && !other.flags.intersects(Flags::BODILESS | Flags::MACRO)
+                && (it.file == prototype.file || !is_hidden)
+        });
+        let tests: [fn(&mut Self, Symbol, Symbol) -> bool; 4] = [
+            |this, a, b| this.parameter_count(a) == this.parameter_count(b),
+            |this, a, b| this.has_same_parameters(a, b),
+            |_, a, b| a.file == b.file,
+            |this, a, b| this.included(a.file).contains(&b.file),
+        ];
+        for (step, test) in tests.into_iter().enumerate() {
+            let passed: Symbols =
+                all.iter().copied().filter(|&it| test(self, it, prototype)).collect();
+            // An empty list of parameters in C says nothing of their number.
+            let is_required = step == 0 && self.parameter_count(prototype) > 0;
+            all = if passed.is_empty() && !is_required { all } else { passed };
+        }
+        let is_one_file = all.iter().all(|it| it.file == all[0].file);
+        all.first().copied().filter(|_| is_one_file)
+    }
+
+    pub(crate) fn has_open_parameter(&mut self, function: Symbol) -> bool {
+        let body = self.body(function.file);
+        let mut parameters = body[body.shape(function.decl).parameters].iter();
+        parameters.any(|&it| {
+            self.written_type_of(function.sibling(it)).is_some_and(|it| self.types.is_open(it))
+        })
+    }
+
+    pub(crate) fn parameter_count(&mut self, function: Symbol) -> usize {
+        let body = self.body(function.file);
+        body[body.shape(function.decl).parameters].len()
+    }
+
+    /// Every declaration of the name of `symbol` in its scope, in any file.
+    pub(crate) fn namesakes(&mut self, symbol: Symbol) -> Symbols {
+        let (key, owner) = (self.key_of(symbol), self.owner_of(symbol));
+        let mut firsts = Symbols::from_slice(self.namesakes_in_package(symbol));
+        if firsts.is_empty() {
+            let holders = owner.map(|it| self.with_extensions(it)).unwrap_or_default();
+            firsts.extend(holders.into_iter().filter_map(|it| self.first_member(it, key)));
+        } else {
+            // A namespace's function may be defined under its qualified name.
+            let holder = self.parent(symbol).unwrap_or(symbol);
+            for &block in self.shared(symbol.file).extensions(self.key_of(holder)) {
+                if self.package_of(holder) == Some(self.extended(block)) {
+                    firsts.extend(self.first_member(block, key));
+                }
+            }
+        }
+        firsts.extend(Some(symbol).filter(|_| firsts.is_empty()));
+        let twins = |first: Symbol| {
+            self.program
+                .outline(first.file)
+                .twins(first.decl)
+                .take(MOST_TWINS)
+                .map(move |it| first.sibling(it))
+        };
+        firsts.into_iter().flat_map(twins).collect()
+    }
+
+    fn first_member(&mut self, holder: Symbol, key: Key) -> Option<Symbol> {
+        self.outline(holder.file).member(holder.decl, key, false).map(|it| holder.sibling(it))
+    }
+
+    /// The type that `member` belongs to, wherever it is declared.
+    pub(crate) fn owner_of(&mut self, member: Symbol) -> Option<Symbol> {
+        let parent = self.parent(member).filter(|it| it.decl != DeclId::MODULE)?;
+        if self.decl(parent).kind != DeclKind::Extension {
+            return Some(parent);
+        }
+        let extended = self.extended(parent);
+        self.class_of(extended)
+    }
+}

@@ -1,0 +1,273 @@
+//! Names that a file's own scopes leave open: members of the types around them, of packages that
+//! span files, and of what those import wholesale.
+
+use std::sync::Arc;
+
+use codefathom_model::{Cause, DeclId, DeclKind, FileId, Flags, Key, Role, Space, Symbol};
+use rustc_hash::FxHashSet;
+use smallvec::SmallVec;
+
+use super::{
+    Meaning, Wanted,
+    members::{Found, Founds},
+    names::MOST_TWINS,
+};
+use crate::{
+    Binder, Module,
+    memo::Query,
+    shared::Shared,
+    types::{At, Ty, Type},
+};
+
+/// How many of a package's files that declare one name are told apart.
+const MOST_NAMESAKES: usize = 4096;
+
+pub type Symbols = SmallVec<[Symbol; 4]>;
+
+impl<'a> Binder<'a> {
+    /// What the files in the family of `file` declare for each other.
+    #[inline]
+    pub(crate) fn shared(&mut self, file: FileId) -> &'a Shared {
+        self.program.shared(self.family(file))
+    }
+
+    /// What the name at `at`, which no local scope declares, may mean.
+    pub(super) fn in_outer_scopes(&mut self, at: At, wanted: Wanted<'_>, role: Role) -> Founds {
+        let (outline, semantics) = (self.outline(at.file), self.semantics(at.file));
+        let mut inherited = None;
+        for decl in outline.ancestors(self.body(at.file).owner_of(at.node)) {
+            let scope = Symbol { file: at.file, decl };
+            let found = match outline[decl].kind {
+                DeclKind::Module | DeclKind::Namespace => {
+                    self.in_namespace(scope, wanted, role).map(Found::of)
+                }
+                _ if !semantics.members_in_scope => None,
+                DeclKind::Class | DeclKind::Interface | DeclKind::Enum => {
+                    let this = self.types.intern(Type::This(scope));
+                    self.own_or_inherited(this, wanted, &mut inherited)
+                }
+                DeclKind::Extension => self.around_extended(scope, wanted, role, &mut inherited),
+                _ => None,
+            };
+            if let Some(found) = found {
+                if inherited.is_some() && wanted.space == Space::Function {
+                    self.memo.infer();
+                }
+                return Founds::from_elem(found, 1);
+            }
+        }
+        let meaning = self.beyond_scopes(wanted);
+        let is_better = meaning.is_bound()
+            && (wanted.space != Space::Function || matches!(meaning, Meaning::Decl(_)));
+        Founds::from_elem(inherited.filter(|_| !is_better).unwrap_or(Found::of(meaning)), 1)
+    }
+
+    /// A member of the type `this`. What a supertype outside the project may supply goes to `vague`.
+    fn own_or_inherited(
+        &mut self,
+        this: Ty,
+        wanted: Wanted<'_>,
+        vague: &mut Option<Found>,
+    ) -> Option<Found> {
+        let found = self.lookup(this, wanted)[0];
+        match found.meaning {
+            Meaning::Decl(_) => return Some(found),
+            Meaning::Unbound(Cause::NoSuchMember) => {}
+            _ => *vague = vague.or(Some(found)),
+        }
+        None
+    }
+
+    /// Inside a member that is defined out of line, its type and the scopes around that come first.
+    fn around_extended(
+        &mut self,
+        extension: Symbol,
+        wanted: Wanted<'_>,
+        role: Role,
+        vague: &mut Option<Found>,
+    ) -> Option<Found> {
+        let extended = self.extended(extension);
+        let Some(class) = self.class_of(extended) else {
+            let found = self.lookup(extended, wanted)[0];
+            return matches!(found.meaning, Meaning::Decl(_)).then_some(found);
+        };
+        let outline = self.outline(class.file);
+        outline.ancestors(class.decl).find_map(|decl| match outline[decl].kind {
+            DeclKind::Class => {
+                let this = self.types.intern(Type::This(class.sibling(decl)));
+                self.own_or_inherited(this, wanted, vague)
+            }
+            DeclKind::Namespace => {
+                let &(package, _) = self.shared(class.file).home(class.sibling(decl))?;
+                self.package_member(package, wanted).filter(|_| role != Role::Import).map(Found::of)
+            }
+            _ => None,
+        })
+    }
+
+    fn in_namespace(&mut self, scope: Symbol, wanted: Wanted<'_>, role: Role) -> Option<Meaning> {
+        let home = self.shared(scope.file).home(scope);
+        let declared = self.ask_meaning(Query::InScope(scope, wanted.key, wanted.space), |this| {
+            let own = this.outline(scope.file).member(scope.decl, wanted.key, false);
+            let own = own.filter(|&it| home.is_none() || !this.is_one_of_many(scope.sibling(it)));
+            let own = own
+                .map(|it| this.settle(scope.sibling(it), wanted.space))
+                .filter(|it| *it != Meaning::ABSENT);
+            own.or_else(|| this.in_package(&home?.1, wanted)).unwrap_or(Meaning::ABSENT)
+        });
+        match declared {
+            // An import that is being resolved can't come from another one beside it.
+            Meaning::ABSENT if role == Role::Import && home.is_some() => None,
+            Meaning::ABSENT => self.through_globs(scope, wanted),
+            meaning => Some(meaning),
+        }
+    }
+
+    /// Whether other files may have a say in what a file's own declaration means there.
+    fn is_one_of_many(&mut self, symbol: Symbol) -> bool {
+        self.decl(symbol).flags.contains(Flags::PARTIAL)
+            || self.semantics(symbol.file).includes_text
+    }
+
+    /// A member or a subpackage of the package `name`.
+    pub(super) fn in_package(&mut self, name: &str, wanted: Wanted<'_>) -> Option<Meaning> {
+        self.package_member(Key::of(name), wanted).or_else(|| {
+            let inner = if name.is_empty() {
+                wanted.name.to_owned()
+            } else {
+                format!("{name}.{}", wanted.name)
+            };
+            let is_there = !matches!(wanted.space, Space::Function)
+                && self.shared(wanted.from).package(Key::of(&inner)).is_some();
+            is_there.then(|| Meaning::Folder(self.place(&Module::Folder(Arc::from(inner)))))
+        })
+    }
+
+    fn package_member(&mut self, package: Key, wanted: Wanted<'_>) -> Option<Meaning> {
+        let firsts = self.shared(wanted.from).members(package, wanted.key);
+        let mut candidates = Symbols::new();
+        for &first in firsts.iter().take(MOST_NAMESAKES) {
+            match self.settle(first, wanted.space) {
+                Meaning::Decl(symbol) => candidates.push(symbol),
+                Meaning::ABSENT => {}
+                other if firsts.len() == 1 => return Some(other),
+                _ => {}
+            }
+        }
+        if self.semantics(wanted.from).includes_text {
+            return self.among_included(&candidates, wanted);
+        }
+        let (&first, &last) = (candidates.first()?, candidates.last()?);
+        if first == last || self.decl(first).flags.contains(Flags::PARTIAL) {
+            return Some(Meaning::Decl(first));
+        }
+        // The same name twice in one package is for another platform, or in another project.
+        let modules = &self.program.family(self.family(wanted.from)).modules;
+        let nearest = candidates.iter().min_by_key(|it| modules.distance(wanted.from, it.file))?;
+        Some(Meaning::Decl(*nearest))
+    }
+
+    /// Where files are included as text, a name means what the included files declare.
+    fn among_included(&mut self, candidates: &[Symbol], wanted: Wanted<'_>) -> Option<Meaning> {
+        if candidates.is_empty() {
+            return None;
+        }
+        let included = self.included(wanted.from);
+        let rank = |this: &mut Self, symbol: Symbol| {
+            let decl = this.decl(symbol);
+            // A function hides a type of its name, and a type's definition says more than its alias.
+            let is_hidden = match wanted.space {
+                Space::Value => !decl.kind.is_function() && !decl.kind.is_variable(),
+                _ => decl.kind == DeclKind::TypeAlias,
+            };
+            (is_hidden, decl.flags.contains(Flags::MACRO), symbol.file != wanted.from)
+        };
+        let visible = candidates.iter().filter(|it| included.contains(&it.file));
+        if let Some(&best) = visible.min_by_key(|&&it| rank(self, it)) {
+            return Some(Meaning::Decl(best));
+        }
+        // A header may lean on what its includer has included, and a type may be known by name alone.
+        let is_open = |this: &mut Self, it: Symbol| {
+            !this.decl(it).flags.intersects(Flags::PRIVATE | Flags::BODILESS)
+        };
+        let open: Symbols = candidates.iter().copied().filter(|&it| is_open(self, it)).collect();
+        let &[only] = &*open else { return None };
+        let is_macro = self.decl(only).flags.contains(Flags::MACRO);
+        if self.rules(wanted.from).is_global(wanted.key)
+            || (is_macro && self.has_library_import(wanted.from))
+        {
+            return None;
+        }
+        self.memo.infer();
+        Some(Meaning::Decl(only))
+    }
+
+    /// `file` and all that it includes, at any depth.
+    pub(super) fn included(&mut self, file: FileId) -> Arc<FxHashSet<FileId>> {
+        if let Some(known) = self.included.get(&file) {
+            return Arc::clone(known);
+        }
+        let (mut all, mut pending) = (FxHashSet::from_iter([file]), vec![file]);
+        while let Some(next) = pending.pop() {
+            for module in self.program.imports(next) {
+                match *module {
+                    Module::File(it) if self.program.family_of(it).is_some() && all.insert(it) => {
+                        pending.push(it)
+                    }
+                    _ => {}
+                }
+            }
+        }
+        // Each of these is large, and only those of the files at hand are asked for again.
+        if self.included.len() > 256 {
+            self.included.clear();
+        }
+        Arc::clone(self.included.entry(file).or_insert(Arc::new(all)))
+    }
+
+    fn has_library_import(&mut self, file: FileId) -> bool {
+        self.program
+            .imports(file)
+            .iter()
+            .any(|it| matches!(it, Module::Library(_) | Module::Standard(_)))
+    }
+
+    /// A name that nothing around it declares: a package, or something of a library.
+    fn beyond_scopes(&mut self, wanted: Wanted<'_>) -> Meaning {
+        let from = wanted.from;
+        let mut globs = self.shared(from).globs.iter().take(MOST_TWINS);
+        let found = globs.find_map(|&holder| self.through_globs(holder, wanted));
+        let found =
+            found.or_else(|| self.in_package("", wanted)).or_else(|| self.named_module(wanted));
+        found.unwrap_or_else(|| self.free_name(wanted))
+    }
+
+    /// The module that goes by `wanted` without an import saying so.
+    fn named_module(&mut self, wanted: Wanted<'_>) -> Option<Meaning> {
+        let (from, shared) = (wanted.from, self.shared(wanted.from));
+        if let Some(module) =
+            self.program.family(self.family(from)).modules.in_scope(from, wanted.name)
+        {
+            return Some(self.module_meaning(from, &module));
+        }
+        let imported = self.program.imports(from).iter().find(|module| {
+            matches!(module, Module::Folder(name) if shared.package(Key::of(name)).is_some_and(|it| it.own_name == Some(wanted.key)))
+        })?;
+        Some(self.module_meaning(from, imported))
+    }
+
+    /// The package that the namespace `holder` is a part of.
+    pub(super) fn package_of(&mut self, holder: Symbol) -> Option<Ty> {
+        let (_, name) =
+            self.shared(holder.file).home(holder).filter(|_| holder.decl != DeclId::MODULE)?;
+        let place = self.place(&Module::Folder(Arc::clone(name)));
+        Some(self.types.intern(Type::Folder(place)))
+    }
+
+    /// The first declaration of the name of `symbol` in each file of its package.
+    pub(super) fn namesakes_in_package(&mut self, symbol: Symbol) -> &'a [Symbol] {
+        let (shared, key) = (self.shared(symbol.file), self.key_of(symbol));
+        let home = self.parent(symbol).and_then(|holder| shared.home(holder));
+        home.map_or(&[], |&(package, _)| shared.members(package, key))
+    }
+}
