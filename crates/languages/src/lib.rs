@@ -5,6 +5,7 @@
 mod builder;
 mod paths;
 mod prelude;
+pub mod preprocess;
 mod python;
 mod repair;
 pub mod screen;

@@ -1,0 +1,65 @@
+//! Stands in for the preprocessors of C, C++ and C#, which tree-sitter's grammars barely know.
+//!
+//! Nothing is expanded and no other file is read. What would derail the parser is overwritten,
+//! nearly always with spaces, so every offset and line break stays where it was.
+
+mod canvas;
+mod conditionals;
+mod declarations;
+mod directives;
+mod expressions;
+mod items;
+mod lexer;
+#[cfg(test)]
+mod tests;
+mod token;
+mod walker;
+
+use std::borrow::Cow;
+
+use canvas::Canvas;
+use lexer::{Dialect, Lexer};
+use token::Kind;
+use walker::Walker;
+
+/// C or C++ with its conditionals settled and its macros out of the parser's way.
+pub fn prepare_c(text: &str, is_cpp: bool) -> Cow<'_, str> {
+    let dialect = if is_cpp { Dialect::Cpp } else { Dialect::C };
+    let mut canvas = Canvas::new(text);
+    let tokens = conditionals::settle(&mut canvas, dialect);
+    Walker::new(&mut canvas, tokens, is_cpp).file();
+    canvas.finish()
+}
+
+/// C# with its conditionals settled and no directive left.
+pub fn prepare_csharp(text: &str) -> Cow<'_, str> {
+    let mut canvas = Canvas::new(text);
+    if text.contains('#') {
+        conditionals::settle(&mut canvas, Dialect::CSharp);
+    }
+    canvas.finish()
+}
+
+/// Whether a header holds something that only C++ allows.
+pub fn looks_like_cpp(text: &str) -> bool {
+    let mut previous: [(Kind, &[u8]); 2] = [(Kind::End, b""); 2];
+    Lexer::new(text.as_bytes(), Dialect::Cpp).any(|token| {
+        let spelling = &text.as_bytes()[token.range()];
+        let [first, second] = previous;
+        previous = [second, (token.kind, spelling)];
+        match (first, second, token.kind) {
+            // C has `::` too, in attributes and between the operands of `asm`.
+            ((before, _), (Kind::Name, _), Kind::Scope) => {
+                !matches!(before, Kind::Punct(b'[' | b',' | b'(' | b':') | Kind::Text)
+            }
+            (_, (_, b"template"), Kind::Punct(b'<')) | (_, (_, b"using"), Kind::Namespace) => true,
+            ((before, _), (_, b"namespace"), Kind::Punct(b'{')) => before != Kind::Tag,
+            ((_, b"class" | b"namespace"), (Kind::Name, _), Kind::Punct(b'{' | b':')) => true,
+            ((_, b"class"), (Kind::Name, _), Kind::Punct(b';') | Kind::Name) => true,
+            ((_, b"struct"), (Kind::Name, _), Kind::Punct(b':')) => true,
+            ((_, b"using"), (Kind::Name, _), Kind::Punct(b'=')) => true,
+            (_, (_, b"virtual" | b"constexpr"), Kind::Primitive) => true,
+            _ => false,
+        }
+    })
+}
