@@ -139,7 +139,9 @@ def ask_pyright(root: Path, queries: list[Query], question: str) -> list[list[Hi
     ]
 
 
-def server_hits(root: Path, extensions: tuple[str, ...], symbols: list[Record], question: str) -> list[list[Hit]]:
+def server_hits(
+    root: Path, extensions: tuple[str, ...], symbols: list[Record], question: str
+) -> list[list[Hit]]:
     """What the server finds at each place. It is started only for questions that are new."""
 
     def query(symbol: Record) -> Query:
@@ -227,7 +229,9 @@ def main() -> None:
     known = server_hits(root, extensions, symbols, "definition")
     families = [fathom.family(symbol) for symbol, hits in zip(symbols, known, strict=True) if hits]
     asked = [family[:1] if extensions == SCRIPTS else family for family in families]
-    answers = iter(server_hits(root, extensions, [it for group in asked for it in group], "references"))
+    answers = iter(
+        server_hits(root, extensions, [it for group in asked for it in group], "references")
+    )
     hits = [[hit for _ in group for hit in next(answers)] for group in asked]
     comparisons = [compare(fathom, *pair) for pair in zip(families, hits, strict=True)]
     by_search = agreement(comparisons)

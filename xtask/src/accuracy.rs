@@ -6,6 +6,13 @@ use serde_json::Value;
 
 use crate::tools::{Result, Tools, output};
 
+/// The corpora that have truth.
+#[rustfmt::skip]
+pub const CORPORA: [&str; 16] = [
+    "rxjs", "mobx", "tiptap", "webpack", "flask", "rich", "django", "gin", "bbolt", "jdk-http",
+    "jsoup", "ignore", "clap", "newtonsoft", "redis", "leveldb",
+];
+
 /// Prints a row of percentages for each corpus.
 pub fn report(corpora: &[String]) -> Result<()> {
     let folder = env::var_os("FATHOM_TRUTH_DIR").map(PathBuf::from);

@@ -16,10 +16,10 @@ use crate::tools::{Result, Tools};
 enum Task {
     /// Scores calls, symbols and imports against the truth files in FATHOM_TRUTH_DIR.
     Accuracy {
-        #[arg(default_values = ["rxjs", "mobx", "tiptap", "webpack", "flask", "rich", "django"])]
+        #[arg(default_values = accuracy::CORPORA)]
         corpora: Vec<String>,
     },
-    /// Times a cold index beside `ctags -R`.
+    /// Times a cold index beside `ctags -R` and a bare tree-sitter parse.
     Bench {
         #[arg(default_values = ["django", "webpack", "effect"])]
         corpora: Vec<String>,
