@@ -19,7 +19,7 @@ pub(super) fn folder_by_name(name: &str) -> Option<SkipCause> {
         | ".ipynb_checkpoints" | ".cache" | ".next" | ".nuxt" | ".output" | ".svelte-kit"
         | ".angular" | ".astro" | ".docusaurus" | ".expo" | ".parcel-cache" | ".turbo"
         | ".vite" | ".nx" | ".nyc_output" | ".vercel" | ".serverless" | ".gradle"
-        | ".terraform" => CACHE,
+        | ".terraform" | ".vs" | "CMakeFiles" => CACHE,
         ".hg" | ".svn" | ".jj" | ".bzr" => VERSION_CONTROL,
         _ if name.ends_with(".egg-info") => "package metadata",
         _ => return None,
@@ -46,6 +46,7 @@ pub(super) fn file_by_name(name: &str) -> Option<SkipCause> {
         | "pnpm-lock.yaml"
         | "bun.lockb"
         | "go.sum"
+        | "go.work.sum"
         | "packages.lock.json"
         | "pylock.toml"
         | "gradle.lockfile" => Some(SkipCause::Lockfile),
@@ -71,6 +72,7 @@ fn is_binary(extension: &str) -> bool {
             | "dll" | "so" | "dylib" | "a" | "o" | "lib" | "rlib" | "pdb" | "bin" | "class" | "pyc"
             | "pyo" | "pyd" | "wasm" | "node" | "mo" | "pdf" | "doc" | "docx" | "xls" | "xlsx"
             | "ppt" | "pptx" | "db" | "sqlite" | "sqlite3" | "parquet" | "npy" | "npz" | "pkl"
-            | "pickle" | "h5" | "onnx" | "pt" | "safetensors" | "ds_store"
+            | "pickle" | "h5" | "onnx" | "pt" | "safetensors" | "ds_store" | "nupkg" | "snk"
+            | "rmeta" | "ko" | "pch" | "gch"
     )
 }

@@ -10,11 +10,15 @@ use crate::{disk::read_text, root};
 
 /// Whether build tools give this name to their output.
 pub(super) fn is_suspect(name: &str) -> bool {
-    matches!(name, "build" | "out" | "dist" | "target")
+    matches!(name, "build" | "out" | "dist" | "target" | "bin" | "obj")
+        || name.starts_with("cmake-build-")
 }
 
 /// The evidence that `folder`, called `name` in `parent`, is output.
 pub(super) fn evidence(parent: &Folder, name: &str, folder: &Folder) -> Option<SkipCause> {
+    if matches!(name, "bin" | "obj") {
+        return of_dotnet(parent, folder).map(SkipCause::Output);
+    }
     if folder.names().any(is_handwritten) {
         return None;
     }
@@ -23,10 +27,17 @@ pub(super) fn evidence(parent: &Folder, name: &str, folder: &Folder) -> Option<S
     found.or_else(|| named_by_manifest(parent, name, folder)).map(SkipCause::Output)
 }
 
+/// These names are also those of scripts and source, so only what MSBuild leaves counts.
+fn of_dotnet(parent: &Folder, folder: &Folder) -> Option<String> {
+    let project = parent.names().filter(|name| name.ends_with(".csproj")).min()?;
+    let is_built = ["Debug", "Release", "project.assets.json"].iter().any(|name| folder.has(name));
+    is_built.then(|| format!("{project} beside it builds into it"))
+}
+
 /// Whether no build would put this at the top of its output.
 fn is_handwritten(name: &str) -> bool {
     let is_typescript = [".ts", ".tsx", ".mts", ".cts"].iter().any(|end| name.ends_with(end));
-    name == "__init__.py" || is_typescript && !name.contains(".d.")
+    matches!(name, "__init__.py" | "mod.rs") || is_typescript && !name.contains(".d.")
 }
 
 fn is_artifact(name: &str) -> bool {
@@ -51,6 +62,13 @@ fn named_by_manifest(parent: &Folder, name: &str, folder: &Folder) -> Option<Str
     let by_convention = match name {
         "target" => beside(&["Cargo.toml", "pom.xml"]),
         "build" if folder.names().eq(["lib"]) => beside(&["setup.py", "pyproject.toml"]),
+        "build"
+            if ["classes", "generated", "intermediates", "libs", "tmp"]
+                .iter()
+                .any(|it| folder.has(it)) =>
+        {
+            beside(&["build.gradle", "build.gradle.kts"])
+        }
         _ => None,
     };
     if let Some(manifest) = by_convention {

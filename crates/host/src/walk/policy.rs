@@ -29,8 +29,19 @@ use crate::{
 const FATHOMIGNORE: &str = ".fathomignore";
 
 /// Files that make a folder outside git a project of its own, not a mere folder of repositories.
-const MANIFESTS: [&str; 6] =
-    ["package.json", "tsconfig.json", "pyproject.toml", "setup.py", "Cargo.toml", "go.mod"];
+const MANIFESTS: [&str; 11] = [
+    "package.json",
+    "tsconfig.json",
+    "pyproject.toml",
+    "setup.py",
+    "Cargo.toml",
+    "go.mod",
+    "go.work",
+    "pom.xml",
+    "build.gradle",
+    "build.gradle.kts",
+    "CMakeLists.txt",
+];
 
 /// What holds for the whole project.
 pub(super) struct Policy {

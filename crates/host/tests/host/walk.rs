@@ -68,10 +68,13 @@ fn dependencies_and_caches_are_skipped_by_name_or_marker() {
 
 #[test]
 fn source_folders_may_be_named_like_output() {
-    let paths = "build/a.js coverage/b.ts deploy/c.py dist/d.js out/e.js target/f.py vendor/g.js";
+    let paths =
+        "bin/h.js build/a.js coverage/b.ts deploy/c.py dist/d.js out/e.js target/f.py vendor/g.js";
     let sandbox = Sandbox::new(paths);
     sandbox.write("package.json", r#"{"main": "dist/d.js"}"#);
     sandbox.write("tsconfig.json", "{\n// \"outDir\": \"./out\",\n\"outDir\": \"builder\"}");
+    sandbox.write("App.csproj", "");
+    sandbox.write("build.gradle", "");
     assert_eq!(sandbox.sources(), paths);
     sandbox.write("build/a.js.map", "");
     sandbox.write("build/tool.ts", "");
@@ -86,6 +89,9 @@ fn output_is_skipped_on_evidence() {
         ("dist/a.js", "package.json", r#"{"exports": {".": ["./dist/a.js"]}}"#, "package.json has"),
         ("target/doc/a.js", "Cargo.toml", "", "Cargo.toml beside it"),
         ("build/lib/a.py", "setup.py", "", "setup.py beside it"),
+        ("build/generated/A.java", "build.gradle", "", "build.gradle beside it"),
+        ("obj/Debug/A.cs", "App.csproj", "", "App.csproj beside it"),
+        ("cmake-build-debug/a.c", "cmake-build-debug/CMakeCache.txt", "", "it holds CMakeCache"),
     ] {
         let sandbox = Sandbox::new(&format!("src/a.ts {file}"));
         sandbox.write(beside, content);
