@@ -44,7 +44,7 @@ impl<'a> Pattern<'a> {
             for (decl, _) in file.outline.decls().filter(|(_, decl)| decl.is_symbol()) {
                 let name = file.outline.name_of(decl);
                 if let Some(likeness) = self.likeness(name)
-                    && file.symbols().first(decl) == decl
+                    && code.is_first(file.at(decl))?
                 {
                     let is_aside = info.role != FileRole::Source;
                     found.push((likeness, is_aside, name.len(), file.at(decl)));

@@ -8,7 +8,7 @@ use codefathom_model::{Decl, DeclId, FileId, FileRole, Key, Outcome, RelationKin
 
 use crate::{
     Code, Error, ErrorCode, Side,
-    code::{DeclRef, File, has_id},
+    code::{DeclRef, File, compact, has_id},
     error::Result,
     graph::{Graph, Lineage, is_follow_up},
     likeness::Pattern,
@@ -16,6 +16,8 @@ use crate::{
 };
 
 const SEPARATORS: [char; 4] = ['.', ':', '#', '/'];
+/// What the suffixes of an id start with.
+const SUFFIXES: [char; 3] = ['(', '<', '@'];
 
 /// Every symbol that `written` means. There is at least one.
 pub(crate) fn all(code: &Code, written: &str) -> Result<Vec<DeclRef>> {
@@ -36,8 +38,8 @@ pub(crate) fn one(code: &Code, written: &str) -> Result<DeclRef> {
 
 /// The symbols that `written` means, those of the product itself first.
 pub(crate) fn meanings(code: &Code, written: &str) -> Result<Vec<DeclRef>> {
-    let written = written.trim().trim_end_matches("()");
-    if written.is_empty() {
+    let written = written.trim();
+    if written.trim_end_matches("()").is_empty() {
         return Err(ErrorCode::InvalidRequest.because("the name is empty"));
     }
     let found = declarations(code, written)?.into_iter().map(|at| whole(code, at));
@@ -49,6 +51,7 @@ pub(crate) fn meanings(code: &Code, written: &str) -> Result<Vec<DeclRef>> {
 
 /// The symbol in another file that `part` adds to, or else `part` itself.
 fn whole(code: &Code, part: DeclRef) -> Result<DeclRef> {
+    let part = code.first(part)?;
     if part.decl == DeclId::MODULE || code.file(part.file)?.outline.ambient.is_empty() {
         return Ok(part);
     }
@@ -65,7 +68,7 @@ fn declarations(code: &Code, written: &str) -> Result<Vec<DeclRef>> {
     }
     let mut found = by_id(code, written)?;
     if found.is_empty() {
-        found = by_name(&declaring_files(code, written)?, written, |decl| decl.is_symbol());
+        found = by_name(&declaring_files(code, written)?, written, Decl::is_symbol)?;
     }
     if found.is_empty() {
         found = code.files_named(written).into_iter().map(module).collect();
@@ -82,21 +85,32 @@ pub(crate) fn module(file: FileId) -> DeclRef {
 
 /// The members that `Type.member` means where the type only inherits it.
 fn inherited(code: &Code, written: &str) -> Result<Vec<DeclRef>> {
-    let Some((owner, name)) = written.rsplit_once(SEPARATORS) else { return Ok(Vec::new()) };
-    let owner = owner.trim_end_matches(SEPARATORS);
+    let stem = without_suffixes(written);
+    let Some((owner, name)) = stem.rsplit_once(SEPARATORS) else { return Ok(Vec::new()) };
+    let (owner, suffixes) = (owner.trim_end_matches(SEPARATORS), &written[stem.len()..]);
     let mut owners = by_id(code, owner)?;
-    owners.extend(by_name(&declaring_files(code, owner)?, owner, Decl::is_symbol));
+    owners.extend(by_name(&declaring_files(code, owner)?, owner, Decl::is_symbol)?);
 
     let mut lineage = Lineage::new(code);
     let mut found = BTreeSet::new();
     for owner in owners {
+        let owner = code.first(owner)?;
+        let above = lineage.all(owner, Side::Above)?.into_iter().map(|kin| kin.symbol);
         let (mut members, mut hidden) = (Vec::new(), Vec::new());
-        for above in lineage.all(owner, Side::Above)? {
-            let file = code.file(above.symbol.file)?;
-            let children = file.symbols().children(above.symbol.decl).into_iter();
-            for member in children.filter(|&child| file.name(child) == name) {
-                members.push((above.symbol, file.at(member)));
-                hidden.extend(lineage.all(above.symbol, Side::Above)?.iter().map(|kin| kin.symbol));
+        // A block for an alias of the type has the alias's name.
+        for holder in [owner].into_iter().chain(above) {
+            for member in code.members(holder)? {
+                let file = code.file(member.file)?;
+                if file.name(member.decl)? == name
+                    && fit_suffixes(file, member.decl, suffixes)?.is_some()
+                {
+                    let own = &file.symbols()?.id(member.decl).suffixes;
+                    let overload = own.iter().find(|it| it.starts_with('('));
+                    members.push(((holder, overload), member));
+                    hidden.extend(
+                        lineage.all(holder, Side::Above)?.iter().map(|kin| (kin.symbol, overload)),
+                    );
+                }
             }
         }
         found.extend(members.iter().filter(|(of, _)| !hidden.contains(of)).map(|&(_, it)| it));
@@ -125,7 +139,7 @@ fn at_position(code: &Code, file: &File, line: u32, column: Option<u32>) -> Resu
         let mut decls = file.outline.decls();
         let named = decls.find(|(_, it)| it.is_symbol() && whole_line.contains(it.name_start));
         let start = whole_line.end - source.text(whole_line).trim_start().len() as u32;
-        let decl = named.map_or_else(|| file.symbols().enclosing(start), |(id, _)| id);
+        let decl = named.map_or(file.symbols()?.enclosing(start), |(id, _)| id);
         return Ok(vec![code.first(file.at(decl))?]);
     };
     let Some(offset) = source.offset(line, column) else {
@@ -165,14 +179,15 @@ fn by_id(code: &Code, written: &str) -> Result<Vec<DeclRef>> {
         let named = code.files_named(&written[..at]).into_iter();
         let with_facts = named.filter(|&file| code.info(file).has_facts());
         let files = with_facts.map(|file| code.file(file)).collect::<Result<Vec<_>>>()?;
-        let mut found = by_name(&files, name, has_id);
+        let found = by_name(&files, name, has_id)?;
         // An id is whole: `a.py#f` is not also `a.py#A.f`.
-        let is_whole = |at: &DeclRef| {
-            files.iter().any(|file| file.id == at.file && file.symbols().qualified(at.decl) == name)
-        };
-        if found.iter().any(is_whole) {
-            found.retain(is_whole);
+        let mut whole = Vec::new();
+        for &at in &found {
+            if code.file(at.file)?.symbols()?.id(at.decl).whole == name {
+                whole.push(at);
+            }
         }
+        let found = if whole.is_empty() { found } else { whole };
         if !found.is_empty() {
             return Ok(found);
         }
@@ -182,11 +197,15 @@ fn by_id(code: &Code, written: &str) -> Result<Vec<DeclRef>> {
 
 /// The files that may declare the last name in `written`, which may itself hold separators.
 fn declaring_files<'c, 'a>(code: &'c Code<'a>, written: &str) -> Result<Vec<&'c File<'a>>> {
-    let written = without_accessor(written);
     let starts = written.match_indices(SEPARATORS).flat_map(|(at, _)| [at, at + 1]);
     let mut files = Vec::new();
     for start in starts.chain([0]) {
-        files.extend(code.files_with(Term::Declares(Key::of(&written[start..])))?);
+        let rest = &written[start..];
+        // The name of an operator holds up to two characters that look like a suffix.
+        let ends = rest.match_indices(SUFFIXES).map(|(end, _)| end).take(3);
+        for end in ends.chain([rest.len()]) {
+            files.extend(code.files_with(Term::Declares(Key::of(&rest[..end])))?);
+        }
     }
     files.sort_by_key(|file| file.id);
     files.dedup_by_key(|file| file.id);
@@ -194,19 +213,50 @@ fn declaring_files<'c, 'a>(code: &'c Code<'a>, written: &str) -> Result<Vec<&'c 
 }
 
 /// The symbols whose names end with `written`. The closest kind of match hides the others.
-fn by_name(files: &[&File], written: &str, eligible: fn(&Decl) -> bool) -> Vec<DeclRef> {
-    let parts: Vec<&str> = split(written).collect();
+fn by_name(files: &[&File], written: &str, eligible: fn(&Decl) -> bool) -> Result<Vec<DeclRef>> {
     let mut found = Vec::new();
     for file in files {
         for (id, _) in file.outline.decls().filter(|(_, decl)| eligible(decl)) {
-            let own = file.name(id).trim_start_matches('#');
-            if written.contains(own) && file.symbols().first(id) == id {
-                found.extend(fit(file, id, written, &parts).map(|fit| (fit, file.at(id))));
+            let own = file.name(id)?.trim_start_matches('#');
+            for (start, _) in written.match_indices(own) {
+                let (stem, suffixes) = written.split_at(start + own.len());
+                if let Some(looseness) = fit_suffixes(file, id, suffixes)? {
+                    found.extend(fit(file, id, stem)?.map(|fit| ((looseness, fit), file.at(id))));
+                }
             }
         }
     }
     let best = found.iter().map(|&(fit, _)| fit).min();
-    found.into_iter().filter(|&(fit, _)| Some(fit) == best).map(|(_, at)| at).collect()
+    Ok(found.into_iter().filter(|&(fit, _)| Some(fit) == best).map(|(_, at)| at).collect())
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum SuffixFit {
+    /// Each written suffix is the declaration's own.
+    Own,
+    /// An empty `()` only says that something is called.
+    Called,
+}
+
+/// How the suffixes that are `written` after a name fit a declaration. Any may be left out.
+fn fit_suffixes(file: &File, decl: DeclId, written: &str) -> Result<Option<SuffixFit>> {
+    if !written.is_empty() && !written.starts_with(SUFFIXES) {
+        return Ok(None);
+    }
+    let (own, written) = (&file.symbols()?.id(decl).suffixes, compact(written));
+    let rest = own.iter().fold(&*written, |rest, suffix| {
+        // A trait is known without its arguments.
+        let short = suffix.split_once('<').map(|(name, _)| name).filter(|it| it.starts_with('@'));
+        rest.strip_prefix(suffix).or_else(|| rest.strip_prefix(short?)).unwrap_or(rest)
+    });
+    Ok(match rest {
+        "" => Some(SuffixFit::Own),
+        "()" if file.outline[decl].kind.is_function() && !file.has_overloads() => {
+            Some(SuffixFit::Own)
+        }
+        "()" => Some(SuffixFit::Called),
+        _ => None,
+    })
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -216,11 +266,16 @@ enum Fit {
     WithModulePath,
 }
 
-fn fit(file: &File, decl: DeclId, written: &str, parts: &[&str]) -> Option<Fit> {
-    let mut qualified = file.symbols().qualified(decl);
-    if without_accessor(written) == written {
-        qualified = without_accessor(qualified);
-    }
+/// How a qualified name without its last suffixes fits a declaration.
+fn fit(file: &File, decl: DeclId, written: &str) -> Result<Option<Fit>> {
+    let id = file.symbols()?.id(decl);
+    let with_owners_suffixes = &id.whole[..id.whole.len() - id.suffixes.concat().len()];
+    let fits = [&id.plain, with_owners_suffixes].map(|own| fit_name(file, own, written));
+    Ok(fits.into_iter().flatten().min())
+}
+
+fn fit_name(file: &File, qualified: &str, written: &str) -> Option<Fit> {
+    let parts: &[&str] = &split(written).collect::<Vec<_>>();
     if qualified.strip_suffix(written).is_some_and(|rest| rest.is_empty() || rest.ends_with('.')) {
         return Some(Fit::AsWritten);
     }
@@ -241,8 +296,11 @@ pub(crate) fn split(name: &str) -> impl DoubleEndedIterator<Item = &str> {
     name.split(SEPARATORS).filter(|part| !part.is_empty())
 }
 
-fn without_accessor(name: &str) -> &str {
-    name.strip_suffix("@get").or_else(|| name.strip_suffix("@set")).unwrap_or(name)
+/// `written` up to its first suffix. A path before it may hold the same characters.
+fn without_suffixes(written: &str) -> &str {
+    let start = written.find('#').unwrap_or(0);
+    let suffix = written[start..].find(SUFFIXES).map(|at| start + at).filter(|&at| at > 0);
+    &written[..suffix.unwrap_or(written.len())]
 }
 
 fn unknown(code: &Code, written: &str) -> Result<Error> {
@@ -254,7 +312,8 @@ fn unknown(code: &Code, written: &str) -> Result<Error> {
             _ => {}
         }
     }
-    let name = split(without_accessor(written)).last().unwrap_or(written);
+    let stem = without_suffixes(written);
+    let name = split(stem).last().unwrap_or(written);
     let mut message = format!("no symbol is named `{written}`");
 
     let mut spelled = Graph::new(code).unbound(Key::of(name))?;
@@ -273,12 +332,12 @@ fn unknown(code: &Code, written: &str) -> Result<Error> {
 
     let mut closest = Pattern::new(name).search(code)?;
     closest.truncate(200);
-    let qualifier = split(written).collect::<Vec<_>>().join(".");
+    let qualifier = split(stem).collect::<Vec<_>>().join(".");
     let mut ranked = Vec::new();
     for (_, at) in closest {
         let file = code.file(at.file)?;
         let compared =
-            if name == written { file.name(at.decl) } else { file.symbols().qualified(at.decl) };
+            if name == stem { file.name(at.decl)? } else { &file.symbols()?.id(at.decl).plain };
         ranked.push((strsim::osa_distance(compared, &qualifier), at));
     }
     ranked.sort_by_key(|&(distance, _)| distance);

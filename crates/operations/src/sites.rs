@@ -1,12 +1,18 @@
 //! The answer that `refs`, `callers` and `callees` share: sites, and then what is not sure.
 
 use codefathom_languages::Language;
-use codefathom_model::SkipCause;
+use codefathom_model::{Cause, SkipCause};
 use serde::Serialize;
 
 use crate::{
-    Answer, Code, List, Page, Site, Symbol, Text, Tier, code::DeclRef, error::Result,
-    filter::Scope, graph::Hit, list::Results, text::count, vocabulary::skip_words,
+    Answer, Code, List, Page, Site, Symbol, Text, Tier,
+    code::{DeclRef, cause_words},
+    error::Result,
+    filter::Scope,
+    graph::Hit,
+    list::Results,
+    text::count,
+    vocabulary::skip_words,
 };
 
 /// How many entries an answer shows of each list beside its results.
@@ -207,6 +213,10 @@ impl Answer for Sites {
         };
         let (opening, closing) = self.list.notes.split_at(self.opening_notes);
         text.notes(opening);
+        let mut sites = self.list.results.iter().chain(&self.possible);
+        let overload = Some(cause_words(Cause::UnknownOverload).0);
+        let is_tied = sites.any(|site| site.cause.as_deref() == overload);
+        let unknown = if is_tied { "receiver or overload" } else { "receiver" };
         let mut heading = None;
         for site in self.list.results.iter().chain(&self.possible) {
             let is_possible = site.tier == Tier::Possible;
@@ -216,7 +226,8 @@ impl Answer for Sites {
                 heading = group;
                 text.paragraph();
                 if is_possible {
-                    text.warn("Possible").plain(" (the name fits, but the receiver is not known)");
+                    text.warn("Possible")
+                        .plain(format_args!(" (the name fits, but the {unknown} is not known)"));
                 } else {
                     text.plain(title)
                         .plain(' ')

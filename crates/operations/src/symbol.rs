@@ -32,6 +32,8 @@ impl Symbol {
     /// Its name after those of the symbols that it is declared in, as `Model.save`.
     pub fn qualified_name(&self) -> &str {
         let after_path = self.id.strip_prefix(&self.file).and_then(|rest| rest.strip_prefix('#'));
-        after_path.unwrap_or(&self.name)
+        // A prototype has the id of its definition, and a local has a position.
+        let elsewhere = || self.id.split_once('#').filter(|_| !self.id.starts_with(&self.file));
+        after_path.or_else(|| Some(elsewhere()?.1)).unwrap_or(&self.name)
     }
 }

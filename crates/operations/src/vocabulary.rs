@@ -191,6 +191,13 @@ words! {
     }
 }
 
+impl Kind {
+    pub(crate) fn is_type(self) -> bool {
+        use Kind::*;
+        matches!(self, Class | Struct | Interface | Trait | Enum | TypeAlias | Extension)
+    }
+}
+
 impl Tier {
     /// Whether the reference is bound to a declaration of the project.
     pub fn is_bound(self) -> bool {

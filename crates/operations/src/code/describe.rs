@@ -2,7 +2,7 @@
 
 use codefathom_model::{DeclId, DeclKind, Flags};
 
-use super::{Code, DeclRef, File, symbols::has_id, tidy::prose};
+use super::{Code, DeclRef, File, has_id, prose::prose, tidy::Syntax};
 use crate::{Kind, Symbol, Visibility, error::Result};
 
 impl Code<'_> {
@@ -14,13 +14,32 @@ impl Code<'_> {
         }
         let file = self.file(at.file)?;
         Ok(Symbol {
-            id: file.id_of(at.decl)?,
-            name: file.name(at.decl).to_owned(),
+            id: self.id(at)?,
+            name: file.name(at.decl)?.to_owned(),
             kind: file.kind(at.decl),
             file: file.path().to_owned(),
             line: file.line_of(at.decl)?,
             signature: None,
         })
+    }
+
+    /// The id of the symbol that `at` declares, whose path may be that of another of its places.
+    pub(crate) fn id(&self, at: DeclRef) -> Result<String> {
+        let first = self.first(at)?;
+        self.file(first.file)?.id_of(first.decl)
+    }
+
+    /// Who may use a symbol. A definition need not repeat what its prototype says.
+    pub(crate) fn visibility(&self, places: &[DeclRef]) -> Result<Visibility> {
+        let mut stated = places[0];
+        for &place in places {
+            if self.file(place.file)?.whole_of(place.decl)?.is_some()
+                && self.decl(place)?.flags.intersects(Flags::PRIVATE | Flags::PROTECTED)
+            {
+                stated = place;
+            }
+        }
+        Ok(self.file(stated.file)?.visibility(stated.decl))
     }
 
     pub(crate) fn symbol_kind(&self, at: DeclRef) -> Result<Kind> {
@@ -38,25 +57,26 @@ impl Code<'_> {
 }
 
 impl File<'_> {
-    pub fn id_of(&self, decl: DeclId) -> Result<String> {
+    fn id_of(&self, decl: DeclId) -> Result<String> {
         let path = self.path();
         if decl == DeclId::MODULE {
             return Ok(path.to_owned());
         }
         if has_id(&self.outline[decl]) {
-            return Ok(format!("{path}#{}", self.symbols().qualified(decl)));
+            return Ok(format!("{path}#{}", self.symbols()?.id(decl).whole));
         }
-        let (source, start) = (self.source()?, self.outline[self.symbols().first(decl)].name_start);
+        let (source, start) =
+            (self.source()?, self.outline[self.symbols()?.first(decl)].name_start);
         Ok(format!("{path}:{}:{}", source.line(start), source.column(start)))
     }
 
     /// A declaration's own name, or what stands for it in its id.
-    pub fn name(&self, decl: DeclId) -> &str {
-        match self.outline.name_of(decl) {
+    pub fn name(&self, decl: DeclId) -> Result<&str> {
+        Ok(match self.outline.name_of(decl) {
             "" if decl == DeclId::MODULE => self.path(),
-            "" => self.symbols().qualified(decl).rsplit('.').next().unwrap_or_default(),
+            "" => self.symbols()?.id(decl).plain.rsplit('.').next().unwrap_or_default(),
             name => name,
-        }
+        })
     }
 
     pub fn line_of(&self, decl: DeclId) -> Result<u32> {
@@ -122,7 +142,8 @@ impl File<'_> {
     }
 
     pub fn doc(&self, decl: DeclId) -> Result<Option<String>> {
-        Ok(Some(prose(self.source()?.text(self.outline[decl].doc))).filter(|text| !text.is_empty()))
+        let doc = self.source()?.text(self.outline[decl].doc);
+        Ok(Some(prose(doc, Syntax::of(self.info.language))).filter(|text| !text.is_empty()))
     }
 
     /// Its decorators with their arguments, without the `@`.

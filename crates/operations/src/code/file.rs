@@ -11,7 +11,7 @@ use super::{
     DeclRef, get_or_try_init,
     source::Source,
     symbols::Symbols,
-    tidy::{Comments, clip, one_line},
+    tidy::{Syntax, clip, one_line},
 };
 use crate::error::Result;
 
@@ -55,6 +55,13 @@ impl<'a> File<'a> {
         self.info.language.map_or(usize::MAX, |language| language.family)
     }
 
+    /// Whether functions of one name are different symbols.
+    pub fn has_overloads(&self) -> bool {
+        self.info
+            .language
+            .is_some_and(|language| matches!(language.name, "java" | "csharp" | "cpp"))
+    }
+
     pub fn at(&self, decl: DeclId) -> DeclRef {
         DeclRef { file: self.id, decl }
     }
@@ -76,8 +83,8 @@ impl<'a> File<'a> {
         get_or_try_init(&self.source, || Ok(Source::new(self.snapshot.text(self.id)?)))
     }
 
-    pub fn symbols(&self) -> &Symbols<'a> {
-        self.symbols.get_or_init(|| Symbols::new(self.outline))
+    pub fn symbols(&self) -> Result<&Symbols<'a>> {
+        get_or_try_init(&self.symbols, || Symbols::new(self))
     }
 
     /// Its references, by node.
@@ -169,6 +176,6 @@ impl<'a> File<'a> {
     }
 
     fn tidy(&self, code: &str) -> String {
-        clip(one_line(code, Comments::of(self.info.language)), LONGEST_LINE)
+        clip(one_line(code, Syntax::of(self.info.language)), LONGEST_LINE)
     }
 }

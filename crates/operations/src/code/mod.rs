@@ -6,8 +6,12 @@
 mod describe;
 mod explain;
 mod file;
+mod ids;
 mod imports;
+mod parameters;
+mod parts;
 mod paths;
+mod prose;
 mod source;
 mod symbols;
 mod tidy;
@@ -16,14 +20,15 @@ mod verdict;
 use std::cell::{OnceCell, RefCell};
 
 use codefathom_index::{ConfigProblem, FileInfo, Snapshot, Term};
-use codefathom_model::{Decl, DeclId, FileId, Skipped};
+use codefathom_model::{Decl, FileId, Skipped};
 
 pub(crate) use self::{
     file::File,
+    ids::has_id,
     paths::is_within,
-    symbols::{has_id, is_member},
-    tidy::clip,
-    verdict::cause_words,
+    symbols::is_member,
+    tidy::{clip, compact},
+    verdict::{cause_words, is_overloadable},
 };
 pub use self::{imports::ImportedName, paths::Location};
 use crate::{Format, error::Result};
@@ -88,14 +93,6 @@ impl<'a> Code<'a> {
 
     pub(crate) fn decl(&self, at: DeclRef) -> Result<&'a Decl> {
         Ok(&self.file(at.file)?.outline[at.decl])
-    }
-
-    /// The first declaration of the symbol that `at` declares.
-    pub(crate) fn first(&self, at: DeclRef) -> Result<DeclRef> {
-        if at.decl == DeclId::MODULE {
-            return Ok(at);
-        }
-        Ok(at.sibling(self.file(at.file)?.symbols().first(at.decl)))
     }
 }
 

@@ -1,59 +1,64 @@
 //! One file's declarations as symbols: their qualified names, their places, and what each encloses.
 
-use std::cmp::Reverse;
+use std::{cmp::Reverse, iter};
 
-use codefathom_model::{Decl, DeclId, DeclKind, Flags, Key, Outline};
+use codefathom_model::{Decl, DeclId, DeclKind, Flags, Outline};
 use rustc_hash::FxHashMap;
+
+use super::{
+    File,
+    ids::{self, Id, has_id},
+};
+use crate::error::Result;
 
 /// The symbols of one file.
 pub(crate) struct Symbols<'a> {
     outline: &'a Outline,
-    /// For each declaration, the part of its id after the path.
-    qualified: Vec<String>,
-    /// For each declaration, the first one of the same symbol.
+    ids: Vec<Id>,
+    /// For each declaration, the one by which its symbol is known in this file.
     first: Vec<DeclId>,
     /// From each offset on, the symbol that sites belong to.
     owners: Vec<(u32, DeclId)>,
 }
 
 impl<'a> Symbols<'a> {
-    pub fn new(outline: &'a Outline) -> Self {
-        let qualified = qualified_names(outline);
-        let first = first_places(outline, &qualified);
-        Self { outline, qualified, first, owners: owners(outline) }
+    pub fn new(file: &File<'a>) -> Result<Self> {
+        let (outline, ids) = (file.outline, ids::of(file)?);
+        Ok(Self { outline, first: first_places(file, &ids)?, ids, owners: owners(outline) })
     }
 
-    pub fn qualified(&self, decl: DeclId) -> &str {
-        &self.qualified[decl.index()]
+    pub fn id(&self, decl: DeclId) -> &Id {
+        &self.ids[decl.index()]
     }
 
     pub fn first(&self, decl: DeclId) -> DeclId {
         self.first[decl.index()]
     }
 
-    /// All declarations of the symbol that `decl` declares.
+    /// This file's declarations of the symbol that `decl` declares.
     pub fn places(&self, decl: DeclId) -> impl Iterator<Item = DeclId> {
         let first = self.first(decl);
-        let later = (first.index()..self.first.len()).map(DeclId::new);
-        later.filter(move |&other| self.first(other) == first)
+        let others = (0..self.first.len()).map(DeclId::new).filter(move |&it| it != first);
+        iter::once(first).chain(others.filter(move |&other| self.first(other) == first))
     }
 
-    /// The first declaration of each symbol that commands list.
-    pub fn listed(&self) -> impl Iterator<Item = DeclId> {
-        let symbols = self.outline.decls().filter(|(_, decl)| decl.is_symbol());
-        symbols.map(|(id, _)| id).filter(|&id| self.first(id) == id)
-    }
-
-    /// The listed symbol that `decl` is declared in.
+    /// The listed symbol or the block of members that `decl` is declared in.
     pub fn parent(&self, decl: DeclId) -> Option<DeclId> {
-        let parent = self.outline.ancestors(decl).skip(1).find(|&id| self.outline[id].is_symbol());
-        parent.map(|parent| self.first(parent))
+        let holds = |decl: &Decl| decl.is_symbol() || decl.kind == DeclKind::Extension;
+        self.outline.ancestors(decl).skip(1).find(|&id| holds(&self.outline[id]))
     }
 
-    /// The symbols that are declared directly in a symbol or the module, as they are written.
-    pub fn children(&self, decl: DeclId) -> Vec<DeclId> {
-        let parent = Some(decl).filter(|&decl| decl != DeclId::MODULE);
-        let mut children: Vec<_> = self.listed().filter(|&it| self.parent(it) == parent).collect();
+    /// The declarations of symbols directly in `holder`, as they are written. Those of a block
+    /// also count for the module or namespace around it.
+    pub fn children(&self, holder: DeclId) -> Vec<DeclId> {
+        let holder = Some(holder).filter(|&holder| holder != DeclId::MODULE);
+        let is_child = |&id: &DeclId| {
+            let parent = self.parent(id);
+            let block = parent.filter(|&it| self.outline[it].kind == DeclKind::Extension);
+            parent == holder || block.is_some_and(|block| self.parent(block) == holder)
+        };
+        let symbols = self.outline.decls().filter(|(_, decl)| decl.is_symbol());
+        let mut children: Vec<_> = symbols.map(|(id, _)| id).filter(is_child).collect();
         children.sort_by_key(|&child| self.outline[child].name_start);
         children
     }
@@ -79,63 +84,36 @@ impl<'a> Symbols<'a> {
     }
 }
 
-/// Whether an id names the declaration. Locals and parameters have only their position.
-pub(crate) fn has_id(decl: &Decl) -> bool {
-    decl.is_symbol() || (decl.flags.contains(Flags::ANONYMOUS) && !is_transparent(decl))
-}
-
 /// Whether a dot after some value can reach the declaration.
 pub(crate) fn is_member(decl: &Decl) -> bool {
     use DeclKind::*;
     decl.is_symbol() && matches!(decl.kind, Method | Getter | Setter | Field | EnumMember)
 }
 
-fn is_transparent(decl: &Decl) -> bool {
-    matches!(decl.kind, DeclKind::Module | DeclKind::Object | DeclKind::Signature)
-}
-
-fn qualified_names(outline: &Outline) -> Vec<String> {
-    let exported = |key| outline.member(DeclId::MODULE, key, false);
-    let defaults = [exported(Key::constant("default")), exported(Key::WHOLE_MODULE)];
-    let mut ordinals = FxHashMap::<String, u32>::default();
-    let mut names: Vec<String> = Vec::with_capacity(outline.decls.len());
-    for (id, decl) in outline.decls() {
-        let mut name = decl.parent.map_or_else(String::new, |parent| names[parent.index()].clone());
-        if !is_transparent(decl) {
-            if !name.is_empty() {
-                name.push('.');
+/// A symbol is known by its first declaration that does not stand for another.
+fn first_places(file: &File, ids: &[Id]) -> Result<Vec<DeclId>> {
+    let mut by_id = FxHashMap::default();
+    let mut first: Vec<DeclId> = file.outline.decls().map(|(id, _)| id).collect();
+    let mut parts = Vec::new();
+    for (id, decl) in file.outline.decls().filter(|(_, decl)| decl.kind != DeclKind::Extension) {
+        if !has_id(decl) {
+            if let Some(twin) = decl.twin {
+                first[twin.index()] = first[id.index()];
             }
-            if !decl.flags.contains(Flags::ANONYMOUS) {
-                name.push_str(outline.name_of(id));
-            } else if defaults.contains(&Some(id)) {
-                name.push_str("default");
-            } else {
-                let ordinal = ordinals.entry(name.clone()).or_default();
-                *ordinal += 1;
-                name.push_str(&ordinal.to_string());
-            }
-            match decl.kind {
-                DeclKind::Getter => name.push_str("@get"),
-                DeclKind::Setter => name.push_str("@set"),
-                _ => {}
-            }
-        }
-        names.push(name);
-    }
-    names
-}
-
-fn first_places(outline: &Outline, qualified: &[String]) -> Vec<DeclId> {
-    let mut by_name = FxHashMap::default();
-    let mut first: Vec<DeclId> = outline.decls().map(|(id, _)| id).collect();
-    for (id, decl) in outline.decls() {
-        if has_id(decl) {
-            first[id.index()] = *by_name.entry(&qualified[id.index()]).or_insert(id);
-        } else if let Some(twin) = decl.twin {
-            first[twin.index()] = first[id.index()];
+        } else if let Some(whole) = file.whole_of(id)? {
+            parts.push((id, whole));
+        } else {
+            first[id.index()] = *by_id.entry(&ids[id.index()].whole).or_insert(id);
         }
     }
-    first
+    for (id, whole) in parts {
+        first[id.index()] = if whole.file == file.id {
+            first[whole.decl.index()]
+        } else {
+            *by_id.entry(&ids[id.index()].whole).or_insert(id)
+        };
+    }
+    Ok(first)
 }
 
 /// Cuts the file into runs that each belong to the innermost symbol that owns sites.

@@ -1,31 +1,37 @@
-//! Source text made fit to show: code on one line, and doc comments as prose.
+//! Source text made fit to show: code on one line.
 
 use codefathom_languages::Language;
 
-/// How a language writes comments.
+/// How a language writes comments and quotes.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub(crate) enum Comments {
+pub(super) enum Syntax {
     /// `// …` and `/* … */`.
-    Slashes,
+    Plain,
+    /// The same, with documentation in XML.
+    CSharp,
+    /// The same, with lifetimes and with strings that span lines.
+    Rust,
     /// `# …`.
-    Hash,
+    Python,
 }
 
-impl Comments {
+impl Syntax {
     pub fn of(language: Option<&Language>) -> Self {
-        match language.map(|language| language.line_comment) {
-            Some("#") => Self::Hash,
-            _ => Self::Slashes,
+        match language.map(|language| (language.name, language.line_comment)) {
+            Some((_, "#")) => Self::Python,
+            Some(("rust", _)) => Self::Rust,
+            Some(("csharp", _)) => Self::CSharp,
+            _ => Self::Plain,
         }
     }
 
     /// The length of the comment that `text` starts with.
-    fn length(self, text: &str) -> Option<usize> {
+    fn comment_length(self, text: &str) -> Option<usize> {
         let line = || text.find(['\n', '\r']).unwrap_or(text.len());
         match self {
-            Self::Hash => text.starts_with('#').then(line),
-            Self::Slashes if text.starts_with("//") => Some(line()),
-            Self::Slashes => text.strip_prefix("/*")?.find("*/").map(|end| end + 4),
+            Self::Python => text.starts_with('#').then(line),
+            _ if text.starts_with("//") => Some(line()),
+            _ => text.strip_prefix("/*")?.find("*/").map(|end| end + 4),
         }
     }
 }
@@ -40,14 +46,14 @@ enum Gap {
 }
 
 /// `code` as it would be written on one line, without comments.
-pub(crate) fn one_line(code: &str, comments: Comments) -> String {
+pub(super) fn one_line(code: &str, syntax: Syntax) -> String {
     let mut line = String::with_capacity(code.len());
     let mut gap = Gap::None;
     let mut rest = code;
     while let Some(next) = rest.chars().next() {
         // Markup may hold a bare URL.
-        let in_url = comments == Comments::Slashes && gap == Gap::None && line.ends_with(':');
-        let length = if let Some(length) = comments.length(rest).filter(|_| !in_url) {
+        let in_url = syntax != Syntax::Python && gap == Gap::None && line.ends_with(':');
+        let length = if let Some(length) = syntax.comment_length(rest).filter(|_| !in_url) {
             gap = Gap::Break;
             length
         } else if next.is_whitespace() || rest.starts_with("\\\n") || rest.starts_with("\\\r") {
@@ -55,9 +61,9 @@ pub(crate) fn one_line(code: &str, comments: Comments) -> String {
             gap = if breaks { Gap::Break } else { Gap::Space };
             next.len_utf8()
         } else {
-            close_gap(&mut line, gap, rest, comments);
+            close_gap(&mut line, gap, rest, syntax);
             gap = Gap::None;
-            let length = token_length(rest, next);
+            let length = token_length(rest, next, syntax);
             push_joined(&mut line, &rest[..length]);
             length
         };
@@ -66,15 +72,14 @@ pub(crate) fn one_line(code: &str, comments: Comments) -> String {
     line
 }
 
-fn close_gap(line: &mut String, gap: Gap, rest: &str, comments: Comments) {
+fn close_gap(line: &mut String, gap: Gap, rest: &str, syntax: Syntax) {
     let mut spaced = gap != Gap::None && !line.is_empty();
     if gap == Gap::Break {
         if rest.starts_with([')', ']', '}', '>']) && line.ends_with(',') {
             line.pop();
         }
         let chained = (rest.starts_with('.') && !rest.starts_with("...")) || rest.starts_with("?.");
-        let in_braces =
-            comments == Comments::Hash && (line.ends_with('{') || rest.starts_with('}'));
+        let in_braces = syntax == Syntax::Python && (line.ends_with('{') || rest.starts_with('}'));
         let in_brackets = line.ends_with(['(', '[', '<']) || rest.starts_with([')', ']', '>', ',']);
         spaced &= !(chained || in_braces || in_brackets);
     }
@@ -84,19 +89,21 @@ fn close_gap(line: &mut String, gap: Gap, rest: &str, comments: Comments) {
 }
 
 /// The length of the string, escape or single character that `text` starts with.
-fn token_length(text: &str, first: char) -> usize {
+pub(super) fn token_length(text: &str, first: char, syntax: Syntax) -> usize {
+    let is_lifetime = || !text[1..].starts_with('\\') && text.chars().nth(2) != Some('\'');
     let delimiter = match first {
+        '\'' if syntax == Syntax::Rust && is_lifetime() => return 1,
         '"' | '\'' if text.starts_with("\"\"\"") || text.starts_with("'''") => &text[..3],
         '"' | '\'' | '`' => &text[..1],
         '\\' => return text.chars().take(2).map(char::len_utf8).sum(),
         _ => return first.len_utf8(),
     };
-    let spans_lines = first == '`' || delimiter.len() == 3;
+    let spans_lines = first == '`' || delimiter.len() == 3 || syntax == Syntax::Rust;
     let mut inside = text.char_indices().skip(delimiter.len());
     while let Some((at, next)) = inside.next() {
         match next {
             '\\' => _ = inside.next(),
-            '\n' if !spans_lines => break,
+            '\n' | '\r' if !spans_lines => break,
             _ if text[at..].starts_with(delimiter) => return at + delimiter.len(),
             _ => {}
         }
@@ -106,7 +113,7 @@ fn token_length(text: &str, first: char) -> usize {
 }
 
 fn push_joined(line: &mut String, token: &str) {
-    for (index, part) in token.lines().enumerate() {
+    for (index, part) in token.split(['\n', '\r']).enumerate() {
         if index > 0 && !line.ends_with(' ') {
             line.push(' ');
         }
@@ -123,68 +130,39 @@ pub(crate) fn clip(mut text: String, limit: usize) -> String {
     text
 }
 
-/// A doc comment or docstring without its delimiters and indentation.
-pub(crate) fn prose(doc: &str) -> String {
-    let doc = doc.trim();
-    let lines: Vec<&str> = if let Some(block) = doc.strip_prefix("/*") {
-        let block = block.trim_end_matches('/').trim_matches('*').trim_start_matches('!');
-        block.lines().map(|line| line.trim_start().strip_prefix('*').unwrap_or(line)).collect()
-    } else if let Some(marker) = doc.chars().next().filter(|first| matches!(first, '/' | '#')) {
-        let lines = doc.lines().map(|line| line.trim_start().trim_start_matches(marker));
-        // The first line is indented like the others here, so it must count towards the margin.
-        [""].into_iter().chain(lines).collect()
-    } else {
-        unquote(doc).lines().collect()
-    };
-    dedent(&lines)
-}
-
-fn unquote(string: &str) -> &str {
-    let quoted = string.trim_start_matches(|letter: char| letter.is_ascii_alphabetic());
-    let inside = |quote| quoted.strip_prefix(quote)?.strip_suffix(quote);
-    let text = ["\"\"\"", "'''", "\"", "'"].into_iter().find_map(inside).unwrap_or(string);
-    text.strip_prefix("\\\n").unwrap_or(text)
-}
-
-fn dedent(lines: &[&str]) -> String {
-    let indent = |line: &str| line.len() - line.trim_start_matches([' ', '\t']).len();
-    let written = lines.iter().skip(1).filter(|line| !line.trim().is_empty());
-    let margin = written.map(|line| indent(line)).min().unwrap_or(0);
-    let lines: Vec<_> =
-        lines.iter().map(|line| line[indent(line).min(margin)..].trim_end()).collect();
-    lines.join("\n").trim().to_owned()
+/// `code` with spaces only between words.
+pub(crate) fn compact(code: &str) -> String {
+    let is_word = |it: char| it.is_alphanumeric() || it == '_';
+    let mut compact = String::new();
+    for part in code.split_whitespace() {
+        if compact.ends_with(is_word) && part.starts_with(is_word) {
+            compact.push(' ');
+        }
+        compact += part;
+    }
+    compact
 }
 
 #[cfg(test)]
 mod tests {
-    use super::{Comments::*, *};
+    use super::{Syntax::*, *};
 
     #[test]
     fn joins_lines_as_a_formatter_would() {
-        for (comments, code, line) in [
-            (Hash, "def f(\n  a,  # first\n  b='#',\n) -> int", "def f(a, b='#') -> int"),
-            (Hash, "f((1,), {\n 'a': 1,\n}, a // b)", "f((1,), {'a': 1}, a // b)"),
-            (Hash, "f('''a\n   b''', \\\n c)", "f('''a b''', c)"),
-            (Slashes, "f<\n T,\n>(/* why */ a, {\n b, // c\n})", "f<T>(a, { b })"),
-            (Slashes, "a\n  .b('x  // y')\n  ?.c(\n ...d)", "a.b('x  // y')?.c(...d)"),
-            (Slashes, "f(/'\\//,\n this.#a)", "f(/'\\//, this.#a)"),
-            (Slashes, "f(<a>http://b</a>)", "f(<a>http://b</a>)"),
+        for (syntax, code, line) in [
+            (Python, "def f(\n  a,  # first\n  b='#',\n) -> int", "def f(a, b='#') -> int"),
+            (Python, "f((1,), {\n 'a': 1,\n}, a // b)", "f((1,), {'a': 1}, a // b)"),
+            (Python, "f('''a\n   b''', \\\n c)", "f('''a b''', c)"),
+            (Plain, "f<\n T,\n>(/* why */ a, {\n b, // c\n})", "f<T>(a, { b })"),
+            (Plain, "a\n  .b('x  // y')\n  ?.c(\n ...d)", "a.b('x  // y')?.c(...d)"),
+            (Plain, "f(/'\\//,\n this.#a)", "f(/'\\//, this.#a)"),
+            (Plain, "f(<a>http://b</a>)", "f(<a>http://b</a>)"),
+            (Rust, "f<'a>(/* x */ a: &'a str,\n b: &'a u8)", "f<'a>(a: &'a str, b: &'a u8)"),
+            (Rust, "f('\"', ' ', '\\'', /* x */ \"a\n // b\")", "f('\"', ' ', '\\'', \"a // b\")"),
         ] {
-            assert_eq!(one_line(code, comments), line);
-        }
-    }
-
-    #[test]
-    fn docs_lose_their_delimiters_and_margin() {
-        for (doc, text) in [
-            ("/** One. */", "One."),
-            ("/**\n   * One.\n   *\n   *     two\n   */", "One.\n\n    two"),
-            ("// One.\n  //   two", "One.\n  two"),
-            ("# One.\n# Two.", "One.\nTwo."),
-            ("r\"\"\"One.\n\n    Two.\n      three\n    \"\"\"", "One.\n\nTwo.\n  three"),
-            ("'One.'", "One."),
-        ] {
-            assert_eq!(prose(doc), text);
+            for line_end in ["\n", "\r\n", "\r"] {
+                assert_eq!(one_line(&code.replace('\n', line_end), syntax), line);
+            }
         }
     }
 }

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use codefathom_index::Term;
-use codefathom_model::{Cause, DeclId, DeclKind, Key, Outcome, Reason, Reference, Role};
+use codefathom_model::{Cause, Decl, DeclId, DeclKind, Key, Outcome, Reason, Reference, Role};
 use rustc_hash::FxHashMap;
 
 use super::{Code, DeclRef, File, symbols::is_member};
@@ -41,7 +41,9 @@ impl Code<'_> {
     fn constructs(&self, reference: &Reference) -> Result<bool> {
         Ok(match reference.outcome {
             Outcome::Bound { reason: Reason::Constructor, .. } => true,
-            Outcome::Bound { target, .. } => self.kind(target)? == DeclKind::Class,
+            Outcome::Bound { target, .. } => {
+                matches!(self.kind(target)?, DeclKind::Class | DeclKind::EnumMember)
+            }
             _ => false,
         })
     }
@@ -54,19 +56,24 @@ impl Code<'_> {
     pub(crate) fn namesakes(&self, file: &File, reference: &Reference) -> Result<Rc<Vec<DeclRef>>> {
         match (reference.outcome, reference.name) {
             (Outcome::Unbound(cause), Some(name)) if cause.leaves_possible() => {
-                self.members_named(file.family(), file.outline.names.key(name))
+                let (family, name) = (file.family(), file.outline.names.key(name));
+                self.members_named(Wanted {
+                    family,
+                    name,
+                    overloads: cause == Cause::UnknownOverload,
+                })
             }
             _ => Ok(Rc::default()),
         }
     }
 
-    fn members_named(&self, family: usize, name: Key) -> Result<Rc<Vec<DeclRef>>> {
+    fn members_named(&self, wanted: Wanted) -> Result<Rc<Vec<DeclRef>>> {
         let members = &mut *self.members.borrow_mut();
-        if !members.is_complete && !members.by_name.contains_key(&(family, name)) {
+        if !members.is_complete && !members.by_name.contains_key(&wanted) {
             if members.by_name.len() < LOOK_UPS {
-                members.by_name.insert((family, name), Rc::default());
-                for file in self.files_with(Term::Declares(name))? {
-                    members.add(file, |key| key == (family, name));
+                members.by_name.insert(wanted, Rc::default());
+                for file in self.files_with(Term::Declares(wanted.name))? {
+                    members.add(file, |key| key == wanted);
                 }
             } else {
                 *members = Members { is_complete: true, ..Members::default() };
@@ -75,29 +82,45 @@ impl Code<'_> {
                 }
             }
         }
-        Ok(members.by_name.get(&(family, name)).cloned().unwrap_or_default())
+        Ok(members.by_name.get(&wanted).cloned().unwrap_or_default())
     }
 }
 
 /// After this many names, reading every outline once is cheaper than searching for the next.
 const LOOK_UPS: usize = 200;
 
-/// Members by their family of languages and their name.
+/// What a possible site asks for.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Wanted {
+    family: usize,
+    name: Key,
+    /// Functions of any owner, and not members of any kind.
+    overloads: bool,
+}
+
+/// What possible sites may mean.
 #[derive(Default)]
 pub(super) struct Members {
-    by_name: FxHashMap<(usize, Key), Rc<Vec<DeclRef>>>,
+    by_name: FxHashMap<Wanted, Rc<Vec<DeclRef>>>,
     is_complete: bool,
 }
 
 impl Members {
-    fn add(&mut self, file: &File, is_wanted: impl Fn((usize, Key)) -> bool) {
-        for (id, _) in file.outline.decls().filter(|(_, decl)| is_member(decl)) {
-            let key = (file.family(), file.key(id));
-            if is_wanted(key) {
-                Rc::make_mut(self.by_name.entry(key).or_default()).push(file.at(id));
+    fn add(&mut self, file: &File, is_wanted: impl Fn(Wanted) -> bool) {
+        for (id, decl) in file.outline.decls() {
+            for (overloads, fits) in [(false, is_member(decl)), (true, is_overloadable(decl))] {
+                let key = Wanted { family: file.family(), name: file.key(id), overloads };
+                if fits && is_wanted(key) {
+                    Rc::make_mut(self.by_name.entry(key).or_default()).push(file.at(id));
+                }
             }
         }
     }
+}
+
+/// Whether a call that fits several overloads of its name may mean the declaration.
+pub(crate) fn is_overloadable(decl: &Decl) -> bool {
+    decl.is_symbol() && decl.kind.is_function()
 }
 
 /// A cause's name in JSON, and its meaning.

@@ -46,8 +46,21 @@ impl Graph<'_, '_> {
         if !code.info(symbol.file).has_facts() {
             return Ok(Vec::new());
         }
-        let file = code.file(symbol.file)?;
-        let symbols = file.symbols();
+        let is_split = code.decl(symbol)?.flags.contains(Flags::PARTIAL);
+        let mut parts = if is_split { code.places(symbol)? } else { vec![symbol] };
+        parts.dedup_by_key(|part| part.file);
+        let mut calls = Vec::new();
+        for part in parts {
+            calls.extend(self.calls_in_part(part)?);
+        }
+        calls.sort_by_key(|call| call.hit.position());
+        Ok(calls)
+    }
+
+    /// The calls in those places of a symbol that lie in one file.
+    fn calls_in_part(&mut self, symbol: DeclRef) -> Result<Vec<Call>> {
+        let file = self.code.file(symbol.file)?;
+        let symbols = file.symbols()?;
         let spans: Vec<_> = symbols.places(symbol.decl).map(|id| file.outline[id].span).collect();
         // A lambda owns no sites, so its calls are those of the symbol around it.
         let is_module = symbol.decl == DeclId::MODULE;
@@ -68,7 +81,6 @@ impl Graph<'_, '_> {
                 calls.extend(self.call(hits.collect())?);
             }
         }
-        calls.sort_by_key(|call| call.hit.position());
         Ok(calls)
     }
 
@@ -148,6 +160,12 @@ impl Graph<'_, '_> {
         Ok(matches!(self.code.kind(symbol)?, Function | Method | Getter | Setter | Field))
     }
 
+    /// The type or object that `member` belongs to.
+    fn holder(&self, member: DeclRef) -> Result<Option<DeclRef>> {
+        let parent = self.code.decl(member)?.parent;
+        parent.map(|parent| self.code.first(member.sibling(parent))).transpose()
+    }
+
     /// Whether a call of an overridden member can end up in `member`.
     fn may_dispatch(&mut self, hit: &Hit, member: DeclRef) -> Result<bool> {
         let (code, file) = (self.code, self.code.file(hit.file)?);
@@ -166,13 +184,13 @@ impl Graph<'_, '_> {
         // A receiver that inherits the member along another branch never reaches this one.
         if let Outcome::Bound { target, reason: Reason::Receiver(seen_as), .. } =
             hit.reference.outcome
-            && let Some(class) = code.decl(member)?.parent.map(|parent| member.sibling(parent))
+            && let Some(class) = self.holder(member)?
             && code.kind(class)? == DeclKind::Class
             && code.kind(seen_as)? == DeclKind::Class
             && target.decl != DeclId::MODULE
-            && code.decl(target)?.parent.map(|parent| target.sibling(parent)) != Some(seen_as)
+            && self.holder(target)? != Some(code.first(seen_as)?)
         {
-            return self.lineage.can_be(code.first(seen_as)?, code.first(class)?);
+            return self.lineage.can_be(code.first(seen_as)?, class);
         }
         Ok(true)
     }

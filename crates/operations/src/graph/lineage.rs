@@ -66,23 +66,30 @@ impl<'c, 'a> Lineage<'c, 'a> {
         }
         let (code, file) = (self.code, self.code.file(symbol.file)?);
         if side == Side::Above {
-            let relations = file.links()?.relations.iter();
-            let own = relations.filter(|it| file.symbols().first(it.from) == symbol.decl);
-            return own.map(|it| Ok((code.first(it.to)?, it.kind))).collect();
+            let mut above = Vec::new();
+            for holder in code.holders(symbol)? {
+                let file = code.file(holder.file)?;
+                for it in file.links()?.relations.iter().filter(|it| it.from == holder.decl) {
+                    if !file.joins_parts(it) {
+                        above.push((code.first(it.to)?, it.kind));
+                    }
+                }
+            }
+            return Ok(above);
         }
         let name = file.key(symbol.decl);
         if self.names_read.insert(name) {
             for other in code.files_with(Term::Mentions(name))? {
                 if self.files_read.insert(other.id) {
-                    for it in &other.links()?.relations {
+                    for it in other.links()?.relations.iter().filter(|it| !other.joins_parts(it)) {
                         self.below.entry(it.to).or_default().push((other.at(it.from), it.kind));
                     }
                 }
             }
         }
         let mut below = Vec::new();
-        for place in file.symbols().places(symbol.decl) {
-            for &(from, kind) in self.below.get(&file.at(place)).into_iter().flatten() {
+        for place in code.places(symbol)? {
+            for &(from, kind) in self.below.get(&place).into_iter().flatten() {
                 below.push((code.first(from)?, kind));
             }
         }

@@ -7,7 +7,7 @@ mod calls;
 mod lineage;
 
 use codefathom_index::Term;
-use codefathom_model::{DeclId, FileId, Key, Outcome, Reason, Reference};
+use codefathom_model::{Cause, DeclId, FileId, Key, Outcome, Reason, Reference};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub(crate) use self::{
@@ -16,7 +16,7 @@ pub(crate) use self::{
 };
 use crate::{
     Code,
-    code::{DeclRef, File, is_member},
+    code::{DeclRef, File, is_member, is_overloadable},
     error::Result,
 };
 
@@ -43,7 +43,7 @@ impl Hit {
     /// The symbol that it is written in.
     pub fn enclosing(&self, code: &Code) -> Result<DeclRef> {
         let file = code.file(self.file)?;
-        Ok(file.at(file.symbols().enclosing(self.reference.span.start)))
+        code.first(file.at(file.symbols()?.enclosing(self.reference.span.start)))
     }
 }
 
@@ -84,7 +84,7 @@ impl<'c, 'a> Graph<'c, 'a> {
             let file = self.code.file(symbol.file)?;
             self.read_file(file)?;
             self.read_term(Term::Mentions(file.key(symbol.decl)))?;
-            places = file.symbols().places(symbol.decl).map(|decl| file.at(decl)).collect();
+            places = self.code.places(symbol)?;
         }
         Ok(in_order(places.iter().filter_map(|place| self.by_target.get(place)).flatten()))
     }
@@ -107,7 +107,11 @@ impl<'c, 'a> Graph<'c, 'a> {
             if let Outcome::Unbound(cause) = hit.reference.outcome
                 && self.code.file(hit.file)?.family() == file.family()
             {
-                match (is_member(&file.outline[symbol.decl]), cause.leaves_possible()) {
+                let decl = &file.outline[symbol.decl];
+                match (is_member(decl), cause.leaves_possible()) {
+                    _ if cause == Cause::UnknownOverload => {
+                        possible.extend(is_overloadable(decl).then_some(hit));
+                    }
                     (true, true) => possible.push(hit),
                     (true, false) => {}
                     (false, _) => unresolved.push(hit),

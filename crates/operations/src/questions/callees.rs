@@ -92,7 +92,7 @@ impl Operation for Callees {
                 if !detail.concise {
                     if call.hit.reference.call.is_none() {
                         // The whole line would hide which part of it is meant.
-                        let file = code.file(subject.file)?;
+                        let file = code.file(call.hit.file)?;
                         site.code = Some(file.code(file.body()?[call.hit.reference.node].span)?);
                     }
                     let brief = |at: &DeclRef| code.brief(*at);
@@ -116,12 +116,15 @@ fn note_on_inner_functions(code: &Code, at: DeclRef) -> Result<Option<String>> {
     if !code.info(at.file).has_facts() {
         return Ok(None);
     }
-    let file = code.file(at.file)?;
-    let mut inner = file.symbols().children(at.decl);
-    inner.retain(|&decl| file.outline[decl].kind.is_function());
-    let names: Vec<_> = inner.iter().take(5).map(|&decl| file.name(decl)).collect();
-    let more = if inner.len() > names.len() { ", …" } else { "" };
-    let names = names.join(", ");
+    let mut inner = Vec::new();
+    for member in code.members(at)? {
+        if code.kind(member)?.is_function() {
+            inner.push(code.file(member.file)?.name(member.decl)?);
+        }
+    }
+    inner.dedup();
+    let more = if inner.len() > 5 { ", …" } else { "" };
+    let names = inner[..inner.len().min(5)].join(", ");
     Ok((!inner.is_empty())
         .then(|| format!("Calls in the functions that it declares are their own: {names}{more}")))
 }
@@ -138,7 +141,7 @@ impl Callees {
             for subject in frontier {
                 for call in graph.calls_in(subject)? {
                     reached.extend(call.targets.iter().chain(&call.overrides));
-                    let tier = code.tier(code.file(subject.file)?, &call.hit.reference)?;
+                    let tier = code.tier(code.file(call.hit.file)?, &call.hit.reference)?;
                     if tier == Tier::Possible {
                         if self.possible {
                             reached.extend(graph.possible_targets(&call)?);

@@ -212,8 +212,8 @@ impl<'code> Writer<'_, 'code> {
         for (id, decl) in file.outline.decls().filter(|(_, decl)| decl.is_symbol()) {
             let has_body = decl.kind.is_function() && !decl.flags.contains(Flags::BODILESS);
             self.write(&SymbolRecord {
-                id: file.id_of(id)?,
-                name: file.name(id),
+                id: self.code.id(file.at(id))?,
+                name: file.name(id)?,
                 kind: file.kind(id),
                 file: file.path(),
                 line: source.line(decl.name_start),
@@ -221,7 +221,7 @@ impl<'code> Writer<'_, 'code> {
                 start_line: source.line(decl.span.start),
                 end_line: source.last_line(decl.span),
                 visibility: file.visibility(id),
-                parent: file.symbols().parent(id).map(|parent| file.id_of(parent)).transpose()?,
+                parent: self.code.owner(file.at(id))?.map(|it| self.code.id(it)).transpose()?,
                 signature: file.signature(id)?,
                 doc: file.doc(id)?,
                 decorators: file.decorators(id)?,
@@ -261,7 +261,7 @@ impl<'code> Writer<'_, 'code> {
                 line: source.line(start),
                 column: source.column(start),
                 name: file.spelling(reference),
-                enclosing: file.id_of(file.symbols().enclosing(start))?,
+                enclosing: self.code.id(file.at(file.symbols()?.enclosing(start)))?,
                 tier: self.code.tier(file, reference)?,
                 target,
                 reason,
@@ -275,7 +275,7 @@ impl<'code> Writer<'_, 'code> {
     }
 
     fn relations(&mut self, file: &File) -> Result<()> {
-        for relation in &file.links()?.relations {
+        for relation in file.links()?.relations.iter().filter(|it| !file.joins_parts(it)) {
             self.write(&RelationRecord {
                 kind: Relation::of(relation.kind),
                 from: self.target(file.at(relation.from))?,
@@ -311,7 +311,7 @@ fn reason_word(reason: Reason) -> &'static str {
 
 /// The guards between a call and the start of its enclosing symbol, from the inside out.
 fn guards(file: &File, call: &Reference) -> Result<Vec<Guard>> {
-    let start = file.symbols().enclosing_start(call.span.start);
+    let start = file.symbols()?.enclosing_start(call.span.start);
     let inside = file.body()?.guards_at(call.span.start).filter(|it| it.region.start >= start);
     inside
         .map(|it| Ok(Guard { kind: guard_word(it.kind), condition: file.code(it.condition)? }))

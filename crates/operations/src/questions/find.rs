@@ -100,15 +100,21 @@ impl Find {
             if exact.binary_search(&at).is_ok() {
                 continue;
             }
-            let qualified = code.file(at.file)?.symbols().qualified(at.decl);
-            let mut above = naming::split(qualified).rev().skip(1);
-            let mut wanted = owners.iter().rev();
-            if wanted.all(|owner| above.next().is_some_and(|it| it.eq_ignore_ascii_case(owner))) {
+            if owners.is_empty() || is_owned_by(code, at, owners)? {
                 all.push((likeness.broadly().max(Match::Prefix), at));
             }
         }
         Ok(all)
     }
+}
+
+fn is_owned_by(code: &Code, at: DeclRef, owners: &[&str]) -> Result<bool> {
+    let qualified = &code.file(at.file)?.symbols()?.id(at.decl).plain;
+    let mut above = naming::split(qualified).rev().skip(1);
+    Ok(owners
+        .iter()
+        .rev()
+        .all(|owner| above.next().is_some_and(|it| it.eq_ignore_ascii_case(owner))))
 }
 
 impl Answer for List<Found> {

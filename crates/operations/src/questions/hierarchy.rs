@@ -5,7 +5,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Answer, Code, Filter, Group, Kind, List, Operation, Page, Relation, Side, Symbol, Text,
+    Answer, Code, Filter, Group, List, Operation, Page, Relation, Side, Symbol, Text,
     code::DeclRef,
     error::Result,
     graph::{Kin, Lineage},
@@ -119,12 +119,14 @@ impl Operation for Hierarchy {
 /// A note for each supertype of a type that is not in the project.
 fn outside_bases(code: &Code, at: DeclRef) -> Result<Vec<String>> {
     let mut notes = Vec::new();
-    if !matches!(code.symbol_kind(at)?, Kind::Class | Kind::Interface | Kind::Enum) {
+    if !code.symbol_kind(at)?.is_type() {
         return Ok(notes);
     }
-    let file = code.file(at.file)?;
-    let body = file.body()?;
-    for shape in file.symbols().places(at.decl).map(|decl| body.shape(decl)) {
+    let name = code.brief(at)?.name;
+    for holder in code.holders(at)? {
+        let file = code.file(holder.file)?;
+        let body = file.body()?;
+        let shape = body.shape(holder.decl);
         for &base in body[shape.bases].iter().chain(&body[shape.interfaces]) {
             let named = match body[base].expr {
                 Expr::Apply { generic: named, .. } | Expr::Index { object: named, .. } => named,
@@ -135,7 +137,7 @@ fn outside_bases(code: &Code, at: DeclRef) -> Result<Vec<String>> {
                 Some(Outcome::Unbound(_)) => "which is unresolved".to_owned(),
                 _ => continue,
             };
-            let (name, base) = (file.name(at.decl), file.code(body[base].span)?);
+            let base = file.code(body[base].span)?;
             notes.push(format!("{name} has the supertype `{base}`, {origin}."));
         }
     }
@@ -151,11 +153,7 @@ impl Answer for Relatives {
             if heading.replace((&relative.subject, relative.direction))
                 != Some((&relative.subject, relative.direction))
             {
-                let is_type = matches!(
-                    relative.symbol.kind,
-                    Kind::Class | Kind::Interface | Kind::Enum | Kind::TypeAlias
-                );
-                let title = match (relative.direction, is_type) {
+                let title = match (relative.direction, relative.symbol.kind.is_type()) {
                     (Side::Above, true) => "Supertypes of ",
                     (Side::Below, true) => "Subtypes of ",
                     (Side::Above, false) => "Base members of ",

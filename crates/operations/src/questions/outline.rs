@@ -2,7 +2,7 @@
 
 use std::num::NonZeroU32;
 
-use codefathom_model::DeclId;
+use codefathom_model::{DeclId, DeclKind};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -111,13 +111,25 @@ impl Operation for Outline {
 /// Each listed declaration with its depth. A member may be written far from its owner.
 fn in_tree_order(file: &File) -> Vec<(DeclId, u32)> {
     let outline = file.outline;
+    let mut is_listed: Vec<bool> = Vec::with_capacity(outline.decls.len());
+    for decl in &outline.decls {
+        is_listed.push(decl.is_symbol() || decl.kind == DeclKind::Extension);
+        // An `impl` is written around its members, but a receiver or qualifier is part of one.
+        if let Some(block) = decl.parent.filter(|&it| outline[it].kind == DeclKind::Extension)
+            && decl.is_symbol()
+            && decl.span.contains(outline[block].name_start)
+            && decl.kind != DeclKind::TypeParameter
+        {
+            is_listed[block.index()] = false;
+        }
+    }
     let starts = |decl| {
-        let symbols = outline.ancestors(decl).filter(|&id| outline[id].is_symbol());
+        let symbols = outline.ancestors(decl).filter(|&id| is_listed[id.index()]);
         let mut starts: Vec<_> = symbols.map(|id| (outline[id].name_start, id)).collect();
         starts.reverse();
         starts
     };
-    let symbols = outline.decls().filter(|(_, decl)| decl.is_symbol());
+    let symbols = outline.decls().filter(|(id, _)| is_listed[id.index()]);
     let mut decls: Vec<_> = symbols.map(|(id, _)| (starts(id), id)).collect();
     decls.sort_unstable();
     decls.into_iter().map(|(starts, id)| (id, starts.len() as u32)).collect()

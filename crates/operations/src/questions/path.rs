@@ -211,19 +211,22 @@ impl Search<'_, '_> {
 
     /// A symbol and, where it is a class or a file, all that is declared in it.
     fn extent(&self, at: DeclRef) -> Result<Vec<DeclRef>> {
-        let holds = matches!(
-            self.code.symbol_kind(at)?,
-            Kind::File | Kind::Namespace | Kind::Class | Kind::Interface
-        );
+        let kind = self.code.symbol_kind(at)?;
+        let holds = kind.is_type() || matches!(kind, Kind::File | Kind::Namespace);
         if self.by_imports || !holds || !self.code.info(at.file).has_facts() {
             return Ok(vec![at]);
         }
-        let file = self.code.file(at.file)?;
-        let symbols = file.symbols();
-        let is_inside =
-            |decl| file.outline.ancestors(decl).skip(1).any(|it| symbols.first(it) == at.decl);
-        let inside = symbols.listed().filter(|&decl| is_inside(decl)).map(|decl| file.at(decl));
-        Ok([at].into_iter().chain(inside).collect())
+        let (mut extent, mut seen) = (vec![at], FxHashSet::from_iter([at]));
+        for holder in self.code.holders(at)? {
+            let outline = self.code.file(holder.file)?.outline;
+            for (id, _) in outline.decls().filter(|(_, decl)| decl.is_symbol()) {
+                if outline.ancestors(id).any(|it| it == holder.decl) {
+                    let inside = self.code.first(holder.sibling(id))?;
+                    extent.extend(seen.insert(inside).then_some(inside));
+                }
+            }
+        }
+        Ok(extent)
     }
 
     fn leads_on(&self, at: DeclRef) -> Result<bool> {

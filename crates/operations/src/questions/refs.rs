@@ -174,7 +174,7 @@ fn imports_of(code: &Code, symbol: DeclRef) -> Result<Vec<Use>> {
 
 fn filling(code: &Code, property: DeclRef, member: DeclRef, detail: Detail) -> Result<Site> {
     let file = code.file(property.file)?;
-    let (offset, name) = (file.outline[property.decl].name_start, file.name(property.decl));
+    let (offset, name) = (file.outline[property.decl].name_start, file.name(property.decl)?);
     let mut site = Site::at(file, offset, name, Usage::Fills, Tier::Exact)?;
     let target = code.brief(member)?;
     if detail.explain {
@@ -184,7 +184,7 @@ fn filling(code: &Code, property: DeclRef, member: DeclRef, detail: Detail) -> R
     if !detail.concise {
         // A method would enclose its own name.
         let before = file.outline[property.decl].span.start.saturating_sub(1);
-        site.enclosing = Some(code.brief(file.at(file.symbols().enclosing(before)))?);
+        site.enclosing = Some(code.brief(file.at(file.symbols()?.enclosing(before)))?);
         site.code = Some(file.line_at(offset)?);
         site.target = Some(target);
     }

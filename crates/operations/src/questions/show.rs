@@ -1,12 +1,12 @@
 //! `show`: all about one symbol.
 
-use codefathom_model::{DeclId, Flags};
+use codefathom_model::{DeclId, FileId, Flags};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::{
     Answer, Code, Group, Kind, Operation, Page, Symbol, Text, Tier, Visibility,
-    code::{DeclRef, File, clip},
+    code::{DeclRef, clip},
     error::Result,
     graph::Graph,
     list::Results,
@@ -46,7 +46,7 @@ pub struct Details {
     pub doc: Option<String>,
     /// Its decorators with their arguments, without the `@`.
     pub decorators: Vec<String>,
-    /// Where it is declared: more than once for overloads and merged declarations.
+    /// Where it is declared: more than once for prototypes, parts and twins.
     pub places: Vec<Place>,
     /// How many sites call it, directly or by dispatch.
     pub callers: usize,
@@ -88,6 +88,9 @@ pub struct Place {
 #[derive(Debug, Clone, Serialize)]
 #[non_exhaustive]
 pub struct SourceLine {
+    /// Its file's path from the root, if that is not the symbol's.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub file: Option<String>,
     /// Its number, from 1.
     pub line: u32,
     /// Its text, without the line break.
@@ -110,27 +113,26 @@ impl Operation for Show {
     fn run(&self, code: &Code) -> Result<Details> {
         let at = naming::one(code, &self.symbol)?;
         code.require_facts(at.file)?;
-        let (file, concise) = (code.file(at.file)?, self.page.concise);
-        let (details, members) =
-            (overview(code, file, at, concise)?, file.symbols().children(at.decl));
+        let (places, concise) = (code.places(at)?, self.page.concise);
+        let details = overview(code, &places, concise)?;
 
-        let mut lines: Vec<u32> =
-            details.places.iter().flat_map(|it| it.start_line..=it.end_line).collect();
-        lines.sort_unstable();
+        let mut lines = Vec::new();
+        for (place, shown) in places.iter().zip(&details.places).filter(|_| !concise) {
+            lines.extend((shown.start_line..=shown.end_line).map(|line| (place.file, line)));
+        }
+        lines.sort_unstable_by_key(|&(file, line)| (file != at.file, file, line));
         lines.dedup();
-        lines.retain(|_| !concise);
-        let parts = members
-            .into_iter()
-            .map(Part::Member)
-            .chain(lines.into_iter().map(Part::Line))
-            .collect();
+        let members = code.members(at)?.into_iter().map(Part::Member);
+        let parts = members.chain(lines.into_iter().map(Part::Line)).collect();
 
-        let describe = |part: &Part<DeclId, u32>| {
+        let describe = |part: &Part<DeclRef, (FileId, u32)>| {
             Ok(match *part {
-                Part::Member(decl) => Part::Member(code.describe(file.at(decl), concise)?),
-                Part::Line(line) => {
-                    Part::Line(SourceLine { line, text: file.source()?.line_text(line).to_owned() })
-                }
+                Part::Member(member) => Part::Member(code.describe(member, concise)?),
+                Part::Line((file, line)) => Part::Line(SourceLine {
+                    file: (file != at.file).then(|| code.path(file).to_owned()),
+                    line,
+                    text: code.file(file)?.source()?.line_text(line).to_owned(),
+                }),
             })
         };
         Results::new(parts, Vec::new()).page(&self.page, code, describe, |list| {
@@ -148,10 +150,12 @@ impl Operation for Show {
 }
 
 /// The details that are the same on every page.
-fn overview(code: &Code, file: &File, at: DeclRef, concise: bool) -> Result<Details> {
-    let source = file.source()?;
+fn overview(code: &Code, all: &[DeclRef], concise: bool) -> Result<Details> {
+    let at = all[0];
     let (mut places, mut docs, mut decorators) = (Vec::new(), Vec::new(), Vec::new());
-    for decl in file.symbols().places(at.decl) {
+    for &DeclRef { file, decl } in all {
+        let file = code.file(file)?;
+        let source = file.source()?;
         let span = if decl == DeclId::MODULE { source.whole() } else { file.outline[decl].span };
         places.push(Place {
             file: file.path().to_owned(),
@@ -175,11 +179,12 @@ fn overview(code: &Code, file: &File, at: DeclRef, concise: bool) -> Result<Deta
         possible_callers += usize::from(graph.runs(&hit, at)?);
     }
     for call in graph.calls_in(at)? {
-        callees += usize::from(Tier::is_bound(code.tier(file, &call.hit.reference)?));
+        callees +=
+            usize::from(Tier::is_bound(code.tier(code.file(call.hit.file)?, &call.hit.reference)?));
     }
     Ok(Details {
         symbol: code.describe(at, concise)?,
-        visibility: file.visibility(at.decl),
+        visibility: code.visibility(all)?,
         doc: docs.into_iter().min_by_key(|&(is_overload, _)| is_overload).map(|(_, doc)| doc),
         decorators,
         places,
@@ -224,12 +229,20 @@ impl Answer for Details {
         let width = last_lines.max().unwrap_or(0).to_string().len();
         if !self.members.is_empty() {
             text.paragraph().plain("Members").end();
+            let mut file = &self.symbol.file;
             for member in &self.members {
+                if std::mem::replace(&mut file, &member.file) != &member.file {
+                    text.strong(file).end();
+                }
                 text.dim(format_args!("{:width$}", member.line)).gap().header(member).end();
             }
         }
         text.paragraph();
-        for SourceLine { line, text: code } in &self.source {
+        let mut heading = None;
+        for SourceLine { file, line, text: code } in &self.source {
+            if let Some(file) = file.as_ref().filter(|&file| heading.replace(file) != Some(file)) {
+                text.paragraph().strong(file).end();
+            }
             text.dim(format_args!("{line:width$}")).gap().plain(clip(code.clone(), 500)).end();
         }
         text.notes(&self.notes);

@@ -52,6 +52,23 @@ fn every_id_names_its_own_symbol() {
 }
 
 #[test]
+fn namesakes_that_are_different_things_have_different_ids() {
+    let python = "class A:\n @property\n def p(self): ...\n @p.setter\n def p(self, v): ...\n \
+                  @p.deleter\n def p(self): ...";
+    let script = "class A { static m() {} m() {} static n() {} }";
+    let project = Project::new(&[("a.py", python), ("a.ts", script)]);
+    for (path, names) in [
+        ("a.py", ["A", "A.p@get", "A.p@set", "A.p@delete"]),
+        ("a.ts", ["A", "A.m@static", "A.m", "A.n"]),
+    ] {
+        let ids = names.map(|name| format!("{path}#{name}"));
+        assert_eq!(project.rows(&format!("outline {path}"), "id"), ids);
+        assert_eq!(ids.clone().map(|it| id(&project, &it)), ids);
+    }
+    assert_eq!(project.error("show A.m").candidates.len(), 2);
+}
+
+#[test]
 fn an_inherited_member_is_the_one_that_no_other_overrides() {
     let diamond = "class A:\n def f(self): ...\nclass B(A): ...\nclass C(A):\n def f(self): ...\nclass D(B, C): ...";
     assert_eq!(id(&Project::new(&[("a.py", diamond)]), "D.f"), "a.py#C.f");
