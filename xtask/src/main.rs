@@ -1,6 +1,7 @@
 //! Measures fathom on the pinned corpora. `bench/README.md` explains the set-up.
 
 mod accuracy;
+mod baseline;
 mod speed;
 mod tools;
 
@@ -16,14 +17,14 @@ use crate::tools::{Result, Tools};
 enum Task {
     /// Scores calls, symbols and imports against the truth files in FATHOM_TRUTH_DIR.
     Accuracy {
-        #[arg(default_values = accuracy::CORPORA)]
+        /// By default, each one in bench/corpora.json that has a truth file.
         corpora: Vec<String>,
     },
     /// Times a cold index beside `ctags -R` and a bare tree-sitter parse.
     Bench {
-        #[arg(default_values = ["django", "webpack", "effect"])]
+        #[arg(default_values = ["django", "webpack", "effect", "go-std", "jdk", "redis", "clap"])]
         corpora: Vec<String>,
-        /// How often each program is timed.
+        /// How often each program is timed, unless two minutes pass first.
         #[arg(long, default_value_t = 11, value_parser = clap::value_parser!(u16).range(1..))]
         runs: u16,
     },
@@ -49,7 +50,7 @@ fn main() -> ExitCode {
 
 fn run(task: Task) -> Result<()> {
     match task {
-        Task::Accuracy { corpora } => accuracy::report(&corpora),
+        Task::Accuracy { corpora } => accuracy::report(corpora),
         Task::Bench { corpora, runs } => speed::report(&corpora, runs),
         Task::Refs { corpora, show } => {
             let tools = Tools::new()?;

@@ -1,7 +1,7 @@
 //! The table of time and memory for a cold index, beside ctags and a bare parse.
 //!
-//! The programs take turns, so that a busy machine slows all alike. A first turn that is not
-//! counted brings the corpus into the page cache.
+//! The programs take turns, so that a busy machine slows all alike. An index that is not timed
+//! comes first: it brings the corpus into the page cache, and says which files to parse.
 
 use std::{
     fs,
@@ -11,15 +11,16 @@ use std::{
 
 use wait4::Wait4;
 
-use crate::tools::{Result, Tools, build_release};
+use crate::{
+    baseline::bare_parse,
+    tools::{Result, Tools},
+};
 
 /// The languages that fathom indexes, by the names that ctags has for them.
 const LANGUAGES: &str = "--languages=C,C#,C++,Go,Java,JavaScript,Python,Rust,TypeScript";
 
-/// The languages that fathom parses with tree-sitter.
-const TREE_SITTER: [&str; 5] = ["c", "cpp", "csharp", "go", "java"];
-const BARE_PARSE: [&str; 6] =
-    ["--package", "xtask", "--bin", "bare-parse", "--features", "bare-parse"];
+/// No round starts after this long on one corpus. Long runs vary little, so a few will do.
+const PATIENCE: Duration = Duration::from_secs(120);
 
 /// What one run took.
 struct Cost {
@@ -27,45 +28,43 @@ struct Cost {
     peak_bytes: u64,
 }
 
-/// Prints for each corpus the median times of `runs` runs, and the greatest use of memory.
+/// Prints for each corpus the median times of up to `runs` runs, and the greatest use of memory.
 pub fn report(corpora: &[String], runs: u16) -> Result<()> {
     let tools = Tools::new()?;
     println!(
-        "| corpus | fathom | ctags | ratio | bare parse | ratio | fathom's peak memory \
-         | ctags' peak memory |"
+        "| corpus | runs | fathom | ctags | ratio to ctags | bare parse | ratio to bare parse \
+         | fathom's peak memory | ctags' peak memory |\n| --- |{}",
+        " ---: |".repeat(8)
     );
-    println!("| --- |{}", " ---: |".repeat(7));
-    for name in corpora {
-        let (root, tags) = (tools.corpus(name)?, tools.scratch("tags"));
-        let has_grammar = TREE_SITTER.contains(&&*tools.language(name)?);
-        let parser = has_grammar.then(|| build_release(&BARE_PARSE)).transpose()?;
-        let (mut fathom, mut ctags, mut bare) = (Vec::new(), Vec::new(), Vec::new());
-        for _ in 0..=runs {
-            fathom.push(measure(tools.fathom(&root).arg("index"))?);
-            fs::remove_dir_all(tools.cache())?;
-            let mut command = Command::new("ctags");
-            ctags.push(measure(
-                command.current_dir(&root).args(["-R", LANGUAGES, "-f"]).arg(&tags),
-            )?);
-            fs::remove_file(&tags)?;
-            if let Some(parser) = &parser {
-                bare.push(measure(Command::new(parser).arg(&root))?);
-            }
-        }
-        let (fathom, ctags) = (summary(&mut fathom[1..]), summary(&mut ctags[1..]));
-        let beside = |other: &Cost| {
-            let ratio = fathom.time.div_duration_f64(other.time);
-            format!("{} ms | {ratio:.2}", other.time.as_millis())
-        };
-        println!(
-            "| {name} | {} ms | {} | {} | {} MB | {} MB |",
-            fathom.time.as_millis(),
-            beside(&ctags),
-            bare.get_mut(1..).map_or("- | -".into(), |bare| beside(&summary(bare))),
-            fathom.peak_bytes.div_ceil(1_000_000),
-            ctags.peak_bytes.div_ceil(1_000_000),
-        );
+    corpora.iter().try_for_each(|name| print_row(&tools, name, runs))
+}
+
+fn print_row(tools: &Tools, name: &str, runs: u16) -> Result<()> {
+    let (root, tags) = (tools.corpus(name)?, tools.scratch("tags"));
+    let mut parser = bare_parse(tools, &root)?;
+    let (mut fathom, mut ctags, mut bare) = (Vec::new(), Vec::new(), Vec::new());
+    let start = Instant::now();
+    for _ in (0..runs).take_while(|_| start.elapsed() < PATIENCE) {
+        fs::remove_dir_all(tools.cache())?;
+        fathom.push(measure(tools.fathom(&root).arg("index"))?);
+        let mut command = Command::new("ctags");
+        ctags.push(measure(command.current_dir(&root).args(["-R", LANGUAGES, "-f"]).arg(&tags))?);
+        fs::remove_file(&tags)?;
+        bare.extend(parser.as_mut().map(measure).transpose()?);
     }
+    let runs = fathom.len();
+    let (fathom, ctags) = (summary(&mut fathom), summary(&mut ctags));
+    let beside = |other: &Cost| {
+        format!("{} ms | {:.2}", other.time.as_millis(), fathom.time.div_duration_f64(other.time))
+    };
+    println!(
+        "| {name} | {runs} | {} ms | {} | {} | {} MB | {} MB |",
+        fathom.time.as_millis(),
+        beside(&ctags),
+        if bare.is_empty() { "- | -".into() } else { beside(&summary(&mut bare)) },
+        fathom.peak_bytes.div_ceil(1_000_000),
+        ctags.peak_bytes.div_ceil(1_000_000),
+    );
     Ok(())
 }
 

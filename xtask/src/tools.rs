@@ -23,7 +23,7 @@ impl Tools {
     pub fn new() -> Result<Self> {
         let binary = match env::var_os("FATHOM_BIN") {
             Some(path) => path.into(),
-            None => build_release(&["--bin", "fathom"])?,
+            None => build_release("codefathom", "fathom")?,
         };
         Ok(Self { binary, scratch: TempDir::new()? })
     }
@@ -52,13 +52,6 @@ impl Tools {
         command
     }
 
-    /// The language that a corpus is written in.
-    pub fn language(&self, corpus: &str) -> Result<String> {
-        let corpora: Value = serde_json::from_str(include_str!("../../bench/corpora.json"))?;
-        let language = corpora[corpus]["language"].as_str();
-        Ok(language.ok_or_else(|| format!("there is no corpus `{corpus}`"))?.to_owned())
-    }
-
     /// The folder of a corpus, which is downloaded on first use.
     pub fn corpus(&self, name: &str) -> Result<PathBuf> {
         Ok(output(self.script("corpus.py").arg(name))?.trim_end().into())
@@ -75,10 +68,17 @@ pub fn output(command: &mut Command) -> Result<String> {
     Ok(String::from_utf8(done.stdout)?)
 }
 
-/// Builds the one binary that `target` selects.
-pub fn build_release(target: &[&str]) -> Result<PathBuf> {
+/// Builds a binary of the workspace with optimisation, and returns its path.
+pub fn build_release(package: &str, binary: &str) -> Result<PathBuf> {
     let mut cargo = Command::new(env!("CARGO"));
-    cargo.current_dir(WORKSPACE).args(["build", "--release"]).args(target);
+    cargo.current_dir(WORKSPACE).args([
+        "build",
+        "--release",
+        "--package",
+        package,
+        "--bin",
+        binary,
+    ]);
     let messages = output(cargo.arg("--message-format=json-render-diagnostics"))?;
     let executable = messages.lines().find_map(|line| {
         serde_json::from_str::<Value>(line).ok()?["executable"].as_str().map(PathBuf::from)
