@@ -23,9 +23,16 @@ struct Arm {
 
 type Arms = SmallVec<[Arm; 2]>;
 
-/// Blanks the arms that must go and all directives but C's `#define` and `#include`. Returns the
-/// tokens of the code that is left.
-pub fn settle(canvas: &mut Canvas<'_>, dialect: Dialect) -> Vec<Token> {
+pub struct Settled {
+    /// The code that is left.
+    pub tokens: Vec<Token>,
+    /// The bytes of each `#define` and `#include`.
+    pub directives: Vec<Range<usize>>,
+}
+
+/// Blanks the arms that must go and all directives but C's `#define` and `#include`.
+pub fn settle(canvas: &mut Canvas<'_>, dialect: Dialect) -> Settled {
+    let mut directives = Vec::new();
     let text = canvas.original();
     let mut tokens = Vec::with_capacity(text.len() / 6);
     let mut open: Vec<Arms> = Vec::new();
@@ -42,82 +49,105 @@ pub fn settle(canvas: &mut Canvas<'_>, dialect: Dialect) -> Vec<Token> {
         match Directive::read(text, start..end, dialect) {
             Directive::Define(rest) => {
                 directives::tidy_define(canvas, rest..end);
+                directives.push(start..end);
                 continue;
             }
-            Directive::Include => continue,
+            Directive::Include => {
+                directives.push(start..end);
+                continue;
+            }
             Directive::If(odds) => open.push(smallvec![arm(odds)]),
             Directive::Else(odds) => open.last_mut().into_iter().for_each(|it| it.push(arm(odds))),
             Directive::EndIf => {
                 if let Some(arms) = open.pop().filter(|_| open.len() < MAX_NESTING) {
-                    choose(canvas, &mut tokens, &arms, dialect);
+                    choose(canvas, &mut tokens, &arms);
                 }
             }
             Directive::Other => {}
         }
         canvas.blank(start..end);
     }
-    tokens
+    Settled { tokens, directives }
 }
 
-/// Drops those of a conditional's arms that must go. `tokens` ends with the last arm.
-fn choose(canvas: &mut Canvas<'_>, tokens: &mut Vec<Token>, arms: &[Arm], dialect: Dialect) {
+/// Drops what must go of a conditional's arms. `tokens` ends with the last arm.
+fn choose(canvas: &mut Canvas<'_>, tokens: &mut Vec<Token>, arms: &[Arm]) {
     let Some(start) = arms.first().map(|arm| arm.tokens.start) else { return };
-    let before = tokens[..start].last().map_or(Kind::Punct(b';'), |token| token.kind);
-    let live = || arms.iter().filter(|arm| arm.odds >= Odds::Unlikely && !arm.tokens.is_empty());
-    let keeps_all = live().count() < 2
-        || live().all(|arm| is_whole(before, &tokens[arm.tokens.clone()], dialect));
-    let likeliest = live().rev().max_by_key(|arm| arm.odds).map(|arm| &arm.bytes);
-    let mut kept = start;
-    for arm in arms {
+    let mut end = start;
+    for (arm, length) in arms.iter().zip(lengths_to_keep(tokens, arms, start)) {
+        let kept = arm.tokens.start..arm.tokens.start + length;
         if arm.odds == Odds::Never {
             canvas.blank(arm.bytes.clone());
-        } else if arm.odds >= Odds::Unlikely && (keeps_all || likeliest == Some(&arm.bytes)) {
-            if kept != arm.tokens.start {
-                tokens.copy_within(arm.tokens.clone(), kept);
-            }
-            kept += arm.tokens.len();
         } else {
             // Its macros and includes stay.
-            tokens[arm.tokens.clone()].iter().for_each(|token| canvas.blank(token.range()));
+            tokens[kept.end..arm.tokens.end].iter().for_each(|token| canvas.blank(token.range()));
         }
+        if end != kept.start {
+            tokens.copy_within(kept, end);
+        }
+        end += length;
     }
-    tokens.truncate(kept);
+    tokens.truncate(end);
 }
 
-/// Whether an arm that comes after `before` is a run of whole statements, members or list entries.
-fn is_whole(before: Kind, arm: &[Token], dialect: Dialect) -> bool {
-    use Kind::{Control, Lead, Name, Punct};
+/// How many tokens to keep from the start of each arm. The first arm begins at `start`.
+fn lengths_to_keep(tokens: &[Token], arms: &[Arm], start: usize) -> SmallVec<[usize; 2]> {
+    let before = tokens[..start].last().map_or(Kind::Punct(b';'), |token| token.kind);
+    let live =
+        |arm: &Arm| if arm.odds >= Odds::Unlikely { &tokens[arm.tokens.clone()] } else { &[] };
+    let is_contested = arms.iter().filter(|arm| !live(arm).is_empty()).count() > 1;
+    if !is_contested || arms.iter().all(|arm| can_repeat(before, live(arm))) {
+        return arms.iter().map(|arm| live(arm).len()).collect();
+    }
+    // Whole items can all stay. One arm's loose end stays too, and no item may come after it.
+    let mut lengths: SmallVec<_> = arms.iter().map(|arm| whole_items(before, live(arm))).collect();
+    let first = lengths.iter().rposition(|&length| length > 0).unwrap_or(0);
+    let candidates = (first..arms.len()).rev().filter(|&at| !live(&arms[at]).is_empty());
+    if let Some(likeliest) = candidates.max_by_key(|&at| arms[at].odds) {
+        lengths[likeliest] = arms[likeliest].tokens.len();
+    }
+    lengths
+}
+
+/// Whether another arm like this one can follow it. `before` comes before them all.
+fn can_repeat(before: Kind, arm: &[Token]) -> bool {
+    use Kind::{Control, Lead, Punct};
 
     let (Some(first), Some(last)) = (arm.first(), arm.last()) else { return true };
-    if arm.iter().map(|token| token.kind.nesting()).sum::<isize>() != 0 {
-        return false;
-    }
-    let follows_item = matches!(before, Punct(b';' | b'{' | b'}' | b':'));
-    let has_statement = || arm.iter().any(|token| token.kind == Punct(b';'));
-    match (first.kind, last.kind) {
-        (Punct(b','), _) | (_, Punct(b',')) => true,
-        (Control, Punct(b')') | Lead) => true,
-        (Punct(b'[' | b'}'), Punct(b']' | b'{')) => true,
-        (Punct(b'{'), _) => follows_item,
-        (Punct(_), _) if !matches!(first.kind, Punct(b'[' | b'*' | b'(' | b'~' | b'+' | b'-')) => {
-            false
+    arm.iter().map(|token| token.kind.nesting()).sum::<isize>() == 0
+        && match (first.kind, last.kind) {
+            (Punct(b','), _) | (_, Punct(b',')) | (Control, Punct(b')') | Lead) => true,
+            (Punct(b'[' | b'}'), Punct(b']' | b'{')) => true,
+            (_, Punct(b';' | b'}' | b':')) => can_start_item(before, first.kind),
+            _ => false,
         }
-        (_, Punct(b';' | b'}' | b':')) => {
-            follows_item || matches!(before, Punct(b')' | b']') | Lead | Name)
-        }
-        // Whole items, and then a macro that needs no semicolon.
-        (_, Name | Punct(b')')) => {
-            dialect != Dialect::CSharp && has_statement() && ends_in_macro(arm)
-        }
+}
+
+/// Whether a statement or member can start with `first` after `before`.
+fn can_start_item(before: Kind, first: Kind) -> bool {
+    use Kind::{Lead, Name, Punct};
+
+    match (before, first) {
+        (Punct(b';' | b'{' | b'}' | b':'), _) => first != Punct(b'.'),
+        // After a condition, an attribute or a macro.
+        (Punct(b')' | b']') | Lead | Name, _) => first.is_word(),
         _ => false,
     }
 }
 
-/// Whether all that follows the last statement is a name, with or without arguments.
-fn ends_in_macro(arm: &[Token]) -> bool {
-    let mut tail = arm.rsplit(|token| matches!(token.kind, Kind::Punct(b';' | b'}')));
-    matches!(
-        tail.next().unwrap_or_default(),
-        [_] | [Token { kind: Kind::Name, .. }, Token { kind: Kind::Punct(b'('), .. }, ..]
-    )
+/// How many tokens the whole statements or members at the start of an arm have.
+fn whole_items(before: Kind, arm: &[Token]) -> usize {
+    if !arm.first().is_some_and(|first| can_start_item(before, first.kind)) {
+        return 0;
+    }
+    let (mut depth, mut length) = (0, 0);
+    for (at, token) in arm.iter().enumerate() {
+        depth += token.kind.nesting();
+        match (depth, token.kind) {
+            (..0, _) => return 0,
+            (0, Kind::Punct(b';' | b'}')) => length = at + 1,
+            _ => {}
+        }
+    }
+    length
 }

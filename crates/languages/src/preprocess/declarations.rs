@@ -2,50 +2,20 @@
 
 use std::ops::Range;
 
-use smallvec::SmallVec;
-
 use super::{
+    heads::{Head, Part, Role, is_macro_like},
     token::Kind,
     walker::{Place, Walker},
 };
 
-/// Whether a name is spelled as macros usually are: `EXPORT`, `__init`, `_In_`, `Py_DEPRECATED`.
-pub fn is_macro_like(name: &[u8]) -> bool {
-    let is_loud = |part: &[u8]| part.len() > 1 && !part.iter().any(u8::is_ascii_lowercase);
-    let after_prefix = name.splitn(2, |&byte| byte == b'_').nth(1).unwrap_or_default();
-    is_loud(name)
-        || matches!(name, [b'_', b'_', ..] | [b'_', .., b'_'])
-        || (name.first().is_some_and(u8::is_ascii_uppercase) && is_loud(after_prefix))
-}
+/// How far to look past a declarator for the end of its annotations.
+const MAX_ANNOTATIONS: usize = 6;
+/// How far to look through parameters for one that is declared after them.
+const MAX_OLD_STYLE_TOKENS: usize = 32;
 
-/// A piece of a declaration's head.
-struct Part {
-    role: Role,
-    tokens: Range<usize>,
-    /// Where its round brackets open, if it has any.
-    opener: Option<usize>,
-    is_macro_like: bool,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Role {
-    /// A name, which may be a type, the declarator or a macro.
-    Unknown,
-    Type,
-    Pointer,
-    /// What can only be the declarator, such as `(*f)` or `f(int a)`.
-    Declarator,
-    /// A declarator that takes no type: a constructor, a destructor or a conversion.
-    Special,
-}
-
-#[derive(Default)]
-struct Head {
-    parts: SmallVec<[Part; 6]>,
-    has_keyword: bool,
-    is_typedef: bool,
-    has_body: bool,
-    end: usize,
+/// `__size_t`, `__u32`.
+fn is_spelled_as_type(name: &[u8]) -> bool {
+    matches!(name, [.., b'_', b't'] | [b'_', b'_', b'a'..=b'z', .., b'0'..=b'9'])
 }
 
 impl Walker<'_, '_> {
@@ -57,18 +27,26 @@ impl Walker<'_, '_> {
         if place == Place::Block && !head.has_keyword && !parts.windows(2).any(is_juxtaposed) {
             return self.statement(rest);
         }
-        if place != Place::Parameter && self.starts_item(head.end) && head.end > rest.start {
+        let is_item = !matches!(place, Place::Parameter | Place::Cast);
+        if is_item && self.starts_item(head.end) && head.end > rest.start {
             for part in parts.iter().filter(|part| part.role == Role::Unknown) {
                 self.blank(part.tokens.clone());
             }
             return head.end;
         }
-        if let [only @ Part { opener: Some(opener), role: Role::Unknown, .. }] = parts
-            && place != Place::Parameter
+        if let [first @ Part { opener: Some(opener), role: Role::Unknown, .. }, attributes @ ..] =
+            parts
+            && is_item
+            && attributes.iter().all(|part| {
+                place == Place::File
+                    && part.opener.is_none()
+                    && self.text(part.tokens.start).starts_with(b"__")
+            })
         {
-            return self.invocation(rest, only.tokens.start, *opener, place);
+            self.blank(first.tokens.end..head.end);
+            return self.invocation(rest, first.tokens.start..head.end, *opener, place);
         }
-        let declarator = self.find_declarator(&head, place);
+        let declarator = self.find_declarator(&head).filter(|_| place != Place::Cast);
         let before = &parts[..declarator.unwrap_or(parts.len())];
         let declarator = declarator.map(|at| &parts[at]);
         let ty = self.find_type(before, declarator);
@@ -94,7 +72,8 @@ impl Walker<'_, '_> {
         if parts.is_empty() {
             return self.statement(head.end..rest.end);
         }
-        self.tail(head.end..rest.end, place)
+        let parameters = declarator.and_then(|part| part.opener).map_or(0..0, |it| self.inside(it));
+        self.tail(head.end..rest.end, parameters, place)
     }
 
     pub fn parameters(&mut self, list: Range<usize>) {
@@ -114,142 +93,8 @@ impl Walker<'_, '_> {
         }
     }
 
-    /// Reads up to and including the declarator, and the macros that may be mistaken for it.
-    fn head(&mut self, rest: Range<usize>, place: Place) -> Head {
-        let mut head = Head { end: rest.start, ..Head::default() };
-        while head.end < rest.end {
-            let at = head.end;
-            let simple =
-                |role, end| Part { role, tokens: at..end, opener: None, is_macro_like: false };
-            let part = match self.kind(at) {
-                Kind::Specifier if matches!(self.kind(at + 1), Kind::Text | Kind::Namespace) => {
-                    break;
-                }
-                Kind::Specifier | Kind::Qualifier => {
-                    head.is_typedef |= self.text(at) == b"typedef";
-                    (head.has_keyword, head.end) = (true, at + 1);
-                    continue;
-                }
-                Kind::Primitive => simple(Role::Type, at + 1),
-                Kind::Tag => {
-                    let end = self.tag(at);
-                    head.has_body = self.is(end - 1, b'}');
-                    simple(Role::Type, end)
-                }
-                Kind::TypeOf if self.text(at) != b"decltype" => {
-                    self.blank(at + 1..self.after_arguments(at + 1));
-                    simple(Role::Type, self.after_arguments(at + 1))
-                }
-                Kind::TypeOf => simple(Role::Type, self.after_arguments(at + 1)),
-                Kind::Punct(b'*' | b'&') => simple(Role::Pointer, at + 1),
-                Kind::Punct(b'(') if !head.parts.is_empty() => self.bracketed_declarator(at),
-                Kind::Name | Kind::Scope | Kind::Operator => self.named(at, &head, place),
-                Kind::Punct(b'~') if place != Place::Block => self.named(at, &head, place),
-                _ => break,
-            };
-            let role = part.role;
-            head.has_keyword |= role == Role::Type;
-            head.end = part.tokens.end;
-            if head.parts.last().is_some_and(|last| last.tokens.start == part.tokens.start) {
-                head.parts.pop();
-            }
-            head.parts.push(part);
-            if matches!(role, Role::Declarator | Role::Special) {
-                break;
-            }
-        }
-        head
-    }
-
-    /// `(*name)(…)`, perhaps with a calling convention before the star.
-    fn bracketed_declarator(&mut self, start: usize) -> Part {
-        let star = start + 1 + usize::from(self.kind(start + 1) == Kind::Name);
-        let end = self.after(start);
-        let opener = self.is(end, b'(').then_some(end);
-        if self.is(star, b'*') && opener.is_some() {
-            self.blank(start + 1..star);
-        } else if self.kind(star) == Kind::Name && star + 2 == end && opener.is_some() {
-            self.replace(start + 1..star, b'*');
-        }
-        let tokens = start..self.after_arguments(end);
-        Part { role: Role::Declarator, tokens, opener, is_macro_like: false }
-    }
-
-    /// A name with its qualifiers, template arguments and round brackets.
-    fn named(&mut self, start: usize, head: &Head, place: Place) -> Part {
-        let (mut end, mut role) = (start, Role::Unknown);
-        let mut owner = if let Place::Class(name) = place { name } else { None };
-        loop {
-            end += usize::from(self.kind(end) == Kind::Scope);
-            end += usize::from(self.kind(end) == Kind::Template);
-            match self.kind(end) {
-                Kind::Punct(b'~') => (end, role) = (end + 1, Role::Special),
-                Kind::Operator => {
-                    let is_conversion =
-                        self.kind(end + 1).is_word() && self.kind(end + 1) != Kind::Other;
-                    role = if is_conversion { Role::Special } else { Role::Declarator };
-                    end = (end + 2..end + 16).find(|&at| self.is(at, b'(')).unwrap_or(end + 1);
-                    break;
-                }
-                _ => {}
-            }
-            if self.kind(end) != Kind::Name {
-                break;
-            }
-            let name = end;
-            end = self.after_template_arguments(end + 1);
-            if self.kind(end) != Kind::Scope {
-                let is_own = owner.is_some_and(|owner| self.text(owner) == self.text(name));
-                if self.is_cpp && is_own && self.opens_arguments(end) {
-                    role = Role::Special;
-                }
-                break;
-            }
-            owner = Some(name);
-        }
-        let is_macro_like = end == start + 1 && is_macro_like(self.text(start));
-        if !self.opens_arguments(end) {
-            return Part { role, tokens: start..end, opener: None, is_macro_like };
-        }
-        let (mut opener, after) = (end, self.after(end));
-        let is_doubled = self.is(end + 1, b'(') && self.after(end + 1) + 1 == after;
-        let follows_name = head.parts.len() > 1 && self.kind(start - 1) == Kind::Name;
-        if is_doubled && is_macro_like && follows_name && self.are_parameters(end + 1) {
-            // `name PROTOTYPE((int a))`, from the days before prototypes.
-            self.blank(start..end + 1);
-            self.blank(after - 1..after);
-            opener += 1;
-            let tokens = start - 1..after;
-            return Part { role: Role::Declarator, tokens, opener: Some(opener), is_macro_like };
-        }
-        let is_typed = head.parts.iter().rev().take(8).any(|part| part.role != Role::Pointer);
-        if role == Role::Unknown && is_typed && (!is_macro_like || self.are_parameters(opener)) {
-            role = Role::Declarator;
-        }
-        Part { role, tokens: start..after, opener: Some(opener), is_macro_like }
-    }
-
-    /// Whether a round bracket opens at `at` that is not that of `type (*name)(…)`.
-    fn opens_arguments(&self, at: usize) -> bool {
-        self.is(at, b'(') && !matches!(self.kind(self.after(at)), Kind::Punct(b'(' | b'['))
-    }
-
-    /// Whether the brackets at `opener` surely hold parameters, not a macro's arguments.
-    fn are_parameters(&self, opener: usize) -> bool {
-        let first = opener + 1;
-        let next = self.kind(self.after(opener));
-        let is_followed = matches!(next, Kind::Name | Kind::Primitive | Kind::Punct(b'*'))
-            && (next != Kind::Name || !is_macro_like(self.text(self.after(opener))));
-        !is_followed
-            && match self.kind(first) {
-                Kind::Primitive | Kind::Qualifier | Kind::Tag => true,
-                Kind::Name => matches!(self.kind(first + 1), Kind::Name | Kind::Punct(b'*' | b'&')),
-                _ => false,
-            }
-    }
-
     /// The position among the parts of the one that is declared.
-    fn find_declarator(&self, head: &Head, place: Place) -> Option<usize> {
+    fn find_declarator(&self, head: &Head) -> Option<usize> {
         let parts = &head.parts;
         if matches!(parts.last()?.role, Role::Declarator | Role::Special) {
             return Some(parts.len() - 1);
@@ -257,22 +102,25 @@ impl Walker<'_, '_> {
         let first = parts.iter().rposition(|part| part.role != Role::Unknown).unwrap_or(0) + 1;
         let likelihood = |at: usize| {
             let part = &parts[at];
-            let is_reserved = self.text(part.tokens.start).starts_with(b"__");
+            let name = self.text(part.tokens.start);
             match part.opener {
                 None if !part.is_macro_like => (5, at),
                 Some(opener) if self.inside(opener).is_empty() => (4, usize::MAX - at),
-                None if !is_reserved => (3, at),
-                None if self.text(part.tokens.start).ends_with(b"_t") => (1, at),
+                None if !name.starts_with(b"__") => (3, at),
+                None if head.is_typedef && is_spelled_as_type(name) => (3, at),
+                None if is_spelled_as_type(name) || !name.iter().any(u8::is_ascii_lowercase) => {
+                    (1, at)
+                }
                 None => (2, usize::MAX - at),
                 Some(_) => (0, usize::MAX - at),
             }
         };
         let best = (first..parts.len()).max_by_key(|&at| likelihood(at))?;
         // `struct { … } __packed;` declares nothing.
-        let is_attribute = head.has_body && !head.is_typedef && place == Place::File;
-        let is_attribute = (is_attribute && likelihood(best).0 <= 2)
-            || (head.has_body && parts[best].opener.is_some());
-        (!is_attribute).then_some(best)
+        let name = self.text(parts[best].tokens.start);
+        let is_attribute = parts[best].opener.is_some()
+            || [&b"packed"[..], b"PACKED", b"aligned"].iter().any(|it| name.ends_with(it));
+        (!(head.has_body && parts[best].is_macro_like && is_attribute)).then_some(best)
     }
 
     /// Which of the parts before the declarator is the type.
@@ -282,9 +130,9 @@ impl Walker<'_, '_> {
         }
         let unlikelihood = |part: &&Part| {
             let name = self.text(part.tokens.start);
-            let is_sized = name.ends_with(b"_t") || name.last().is_some_and(u8::is_ascii_digit);
+
             let is_inline = name.ends_with(b"inline");
-            let is_macro_like = (part.is_macro_like && !is_sized) || is_inline;
+            let is_macro_like = (part.is_macro_like && !is_spelled_as_type(name)) || is_inline;
             let length = if is_macro_like { name.len() } else { 0 };
             (part.role != Role::Type, is_macro_like, part.opener.is_some(), length)
         };
@@ -312,73 +160,48 @@ impl Walker<'_, '_> {
     fn invocation(
         &mut self,
         rest: Range<usize>,
-        name: usize,
+        call: Range<usize>,
         opener: usize,
         place: Place,
     ) -> usize {
-        let end = self.after(opener);
-        if !self.is(end, b';') {
-            return self.tail(end..rest.end, place);
+        let (inside, end) = (self.inside(opener), call.end);
+        let is_macro = !self.is_cpp || place == Place::File || is_macro_like(self.text(call.start));
+        match (self.kind(end), place) {
+            (Kind::Punct(b'{'), Place::File) if opener == call.start + 1 => {
+                self.function_macro(opener)
+            }
+            (Kind::Punct(b'='), Place::File | Place::Block) if opener == call.start + 1 => {
+                // What is given a value is a variable, and the last name is most likely its own.
+                let name =
+                    self.outermost(inside.clone()).filter(|&at| self.kind(at) == Kind::Name).last();
+                if let Some(name) = name {
+                    self.blank(opener..name);
+                    self.blank(name + 1..inside.end + 1);
+                }
+            }
+            (Kind::Punct(b';'), Place::Class(_)) if is_macro => self.blank(rest.start..end + 1),
+            (Kind::Punct(b';'), _) if is_macro => {
+                self.blank(rest.start..call.start);
+                self.enter(opener, Self::arguments);
+            }
+            _ => {}
         }
-        if let Place::Class(_) = place {
-            self.blank(rest.start..end + 1);
-            return end;
-        }
-        self.blank(rest.start..name);
-        self.enter(opener, Self::arguments)
+        self.tail(end..rest.end, inside, place)
     }
 
-    /// Visits `struct`, `class`, `union` or `enum` with its name and body, and returns their end.
-    fn tag(&mut self, start: usize) -> usize {
-        let first = start + 1 + usize::from(self.kind(start + 1) == Kind::Tag);
-        let (mut names, mut at) = (SmallVec::<[Range<usize>; 4]>::new(), first);
-        while matches!(self.kind(at), Kind::Name | Kind::Scope) && names.len() < 4 {
-            let mut end = if self.kind(at) == Kind::Scope {
-                at
-            } else {
-                self.after_template_arguments(at + 1)
-            };
-            while (self.kind(end), self.kind(end + 1)) == (Kind::Scope, Kind::Name) {
-                end = self.after_template_arguments(end + 2);
-            }
-            end = end.max(at + 1);
-            if is_macro_like(self.text(at)) && !self.is(self.after_arguments(end), b'{') {
-                end = self.after_arguments(end);
-            }
-            if self.text(at) != b"final" {
-                names.push(at..end);
-            }
-            at = end;
-        }
-        let has_bases = self.is(at, b':') && self.kind(at + 1) != Kind::Number;
-        let is_forward = self.is(at, b';') && self.text(start) == b"class";
-        if !(has_bases || is_forward || self.is(at, b'{')) {
-            let end = names.first().map_or(first, |name| name.end);
-            return if self.is(first + 1, b'(') { first + 1 } else { end };
-        }
-        let is_macro = |name: &&Range<usize>| {
-            (self.is(name.end - 1, b')'), is_macro_like(self.text(name.start)))
-        };
-        let name = names.iter().rev().min_by_key(is_macro).filter(|it| !is_macro(it).0).cloned();
-        for other in names.into_iter().filter(|other| Some(other) != name.as_ref()) {
-            self.blank(other);
-        }
-        while !matches!(
-            self.kind(at),
-            Kind::Punct(b'{' | b';' | b'}' | b')') | Kind::End | Kind::Tag
-        ) {
-            at = self.after(at);
-        }
-        match (self.is(at, b'{'), self.text(start)) {
-            (false, _) => at,
-            (true, b"enum") => self.enter(at, Self::enumerators),
-            (true, _) => self.body(at, Place::Class(name.map(|name| name.start))),
+    /// Of the arguments of a macro that heads a function, keeps the names that the grammar can take.
+    fn function_macro(&mut self, opener: usize) {
+        let inside = self.inside(opener);
+        let kinds = inside.clone().map(|at| self.kind(at));
+        if !kinds.eq([Kind::Name, Kind::Punct(b','), Kind::Name]) {
+            let is_named = self.kind(inside.start) == Kind::Name;
+            self.blank(inside.start + usize::from(is_named)..inside.end);
         }
     }
 
     /// Visits what follows a declarator: annotations, then a body or an initializer.
-    fn tail(&mut self, rest: Range<usize>, place: Place) -> usize {
-        let mut at = rest.start;
+    fn tail(&mut self, rest: Range<usize>, parameters: Range<usize>, place: Place) -> usize {
+        let (mut at, mut annotation) = (rest.start, None);
         while at < rest.end {
             let end = self.after_arguments(at + 1);
             at = match (self.kind(at), self.text(at)) {
@@ -386,32 +209,62 @@ impl Walker<'_, '_> {
                 (Kind::Punct(b'('), _) => self.enter(at, Self::parameters),
                 (Kind::Qualifier | Kind::Punct(b'&'), _) | (_, b"override" | b"final") => at + 1,
                 (_, b"noexcept" | b"throw") => end,
-                (Kind::Name | Kind::Asm, name) if self.is_annotation(at, name) => {
+                (Kind::Name | Kind::Asm, _) if self.is_annotation(at, parameters.clone()) => {
                     self.blank(at..end);
+                    annotation = Some(at..end);
                     end
                 }
                 _ => break,
             };
         }
         match self.kind(at) {
-            _ if place == Place::Parameter => {
+            _ if matches!(place, Place::Parameter | Place::Cast) => {
                 let end = self.find(at.min(rest.end)..rest.end, b',');
-                self.expression(at..end);
+                self.default_argument(at..end);
                 end
             }
             Kind::Punct(b'{') if self.is(self.after(at), b';') || self.is(self.after(at), b',') => {
                 self.statement(at..rest.end)
             }
             Kind::Punct(b'{') => self.body(at, Place::Block),
-            Kind::Name | Kind::Primitive | Kind::Tag | Kind::Specifier | Kind::Lead => at,
+            Kind::Lead => at,
+            Kind::Name | Kind::Primitive | Kind::Tag | Kind::Specifier | Kind::End => {
+                // The macro stood for a body.
+                annotation.into_iter().for_each(|tokens| self.replace(tokens, ";"));
+                at
+            }
             _ => self.statement(at..rest.end),
         }
     }
 
+    /// The grammar takes neither `T a = {}` nor `T * = 0`.
+    fn default_argument(&mut self, range: Range<usize>) {
+        let (equals, previous) = (range.start, range.start.saturating_sub(1));
+        if self.is(equals, b'=') && matches!(self.kind(previous), Kind::Punct(b'*' | b'&')) {
+            self.blank(previous..equals);
+        }
+        if self.is(equals, b'=') && self.is(equals + 1, b'{') {
+            self.replace(equals + 1..self.after(equals + 1), "0");
+        } else {
+            self.expression(range);
+        }
+    }
+
     /// Whether the name that follows a declarator is a macro, and not the start of something else.
-    fn is_annotation(&self, at: usize, name: &[u8]) -> bool {
-        let next = self.kind(self.after_arguments(at + 1));
-        matches!(next, Kind::Punct(b';' | b'{' | b'=' | b',' | b')'))
-            || (is_macro_like(name) && next != Kind::Punct(b'*'))
+    fn is_annotation(&self, first: usize, parameters: Range<usize>) -> bool {
+        let after = |name: usize| self.after_arguments(name + 1);
+        let run = std::iter::successors(Some(first), |&at| {
+            Some(after(at)).filter(|&next| self.kind(next) == Kind::Name)
+        });
+        let last = run.take(MAX_ANNOTATIONS).last().unwrap_or(first);
+        // `int f(a) T a; {`
+        let is_old_style = last > first
+            && parameters.take(MAX_OLD_STYLE_TOKENS).any(|at| self.text(at) == self.text(last));
+        let is_ended =
+            matches!(self.kind(after(last)), Kind::Punct(b';' | b'{' | b'=' | b',' | b')'));
+        let is_macro = is_macro_like(self.text(first)) && !self.is(after(first), b'*');
+        // After a macro on the line before, `T name(…) {` starts afresh.
+        let is_function = last > first && self.is(last + 1, b'(') && self.is(after(last), b'{');
+        !is_old_style && (is_macro || (is_ended && !is_function))
     }
 }

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::{
+    heads::is_macro_like,
     token::Kind,
     walker::{Place, Walker},
 };
@@ -21,7 +22,7 @@ impl Walker<'_, '_> {
         while at < rest.end && !self.is(at, b';') {
             let is_braced = self.is(at, b'{');
             at = self.operand(at);
-            if is_braced && self.kind(at).is_word() {
+            if is_braced && (self.kind(at).is_word() || self.is(at, b'~')) {
                 break;
             }
         }
@@ -31,14 +32,12 @@ impl Walker<'_, '_> {
     /// Visits one token with all that it brackets, and returns the position after them.
     fn operand(&mut self, at: usize) -> usize {
         match self.kind(at) {
-            Kind::Name if self.is(at + 1, b'(') => {
-                let end = self.after(at + 1);
-                if self.kind(end) == Kind::Text || self.kind(at.wrapping_sub(1)) == Kind::Text {
-                    // Between strings the grammar takes names, but no calls.
-                    self.blank(at + 1..end);
-                    return end;
-                }
-                self.enter(at + 1, Self::arguments)
+            Kind::Name if self.kind(at.wrapping_sub(1)) == Kind::Text => self.string_piece(at),
+            Kind::Name if self.is(at + 1, b'(') => self.call(at),
+            // A unit, as in `64 KB`.
+            Kind::Number if self.kind(at + 1) == Kind::Name && is_macro_like(self.text(at + 1)) => {
+                self.insert(at + 1, b'*');
+                at + 1
             }
             Kind::Name if (self.kind(at + 1), self.kind(at + 2)) == (Kind::Name, Kind::Text) => {
                 self.blank(at..at + 1);
@@ -48,7 +47,25 @@ impl Walker<'_, '_> {
                 self.blank(at + 1..self.after_arguments(at + 1));
                 self.after_arguments(at + 1)
             }
-            Kind::Punct(b'(') if self.is_type(self.inside(at)) => self.enter(at, Self::parameters),
+            // The grammar has neither `a->*b`, `new T*[n]` nor `unsigned(a)`.
+            Kind::Arrow if self.is(at + 1, b'*') => {
+                self.replace(at..at + 2, "+");
+                at + 2
+            }
+            Kind::Punct(b'*') if self.is(at + 1, b'[') => {
+                self.blank(at..at + 1);
+                at + 1
+            }
+            Kind::Primitive if self.is_sized_cast(at) => {
+                self.replace(at..at + 1, "int");
+                at + 1
+            }
+            Kind::Punct(b'(') if self.is_type(self.inside(at)) => {
+                let is_cast =
+                    !matches!(self.kind(at.wrapping_sub(1)), Kind::Punct(b']' | b')' | b'>'));
+                let place = if is_cast { Place::Cast } else { Place::Parameter };
+                self.enter(at, |this, inside| _ = this.declaration(inside, place))
+            }
             Kind::Punct(b'{') if self.is_block(at) => self.body(at, Place::Block),
             Kind::Punct(b'{') => self.enter(at, Self::initializers),
             Kind::Punct(b'(' | b'[') => self.enter(at, Self::expression),
@@ -56,8 +73,49 @@ impl Walker<'_, '_> {
         }
     }
 
-    /// Whether the braces at `opener` hold statements, not initializers.
-    fn is_block(&self, opener: usize) -> bool {
+    fn call(&mut self, name: usize) -> usize {
+        let end = self.after(name + 1);
+        if self.kind(end) == Kind::Text {
+            return self.string_piece(name);
+        }
+        if self.is(end, b'*') && self.is(end + 1, b')') {
+            // It is a type, in a cast.
+            self.blank(name + 1..end);
+            return end;
+        }
+        if self.is(name + 2, b'*') && self.is(name + 3, b')') {
+            return end;
+        }
+        if !self.is_cpp && self.is_block(name + 1) && self.is(end - 2, b';') {
+            // In C a block can be an argument.
+            self.replace(name..name + 2, "{");
+            self.replace(end - 1..end, "}");
+            return self.body(name + 1, Place::Block);
+        }
+        // In C++, `T(int)` may be the type of a function.
+        let text = self.text(name);
+        let takes_types = !self.is_cpp || is_macro_like(text) || text == b"va_arg";
+        self.enter(name + 1, if takes_types { Self::arguments } else { Self::expression })
+    }
+
+    /// A macro next to a string. The grammars take no call there, and C++'s no name in second place.
+    fn string_piece(&mut self, name: usize) -> usize {
+        let end = self.after_arguments(name + 1);
+        self.blank(name + 1..end);
+        if self.is_cpp && self.kind(name.wrapping_sub(1)) == Kind::Text {
+            self.insert(name, b'+');
+        }
+        end
+    }
+
+    fn is_sized_cast(&self, at: usize) -> bool {
+        matches!(self.kind(at + 1), Kind::Punct(b'(' | b'{'))
+            && self.is_cpp
+            && matches!(self.text(at), b"unsigned" | b"long" | b"short")
+    }
+
+    /// Whether the brackets at `opener` hold statements.
+    pub fn is_block(&self, opener: usize) -> bool {
         self.outermost(self.inside(opener))
             .any(|at| matches!(self.kind(at), Kind::Punct(b';') | Kind::Control))
     }
@@ -67,6 +125,10 @@ impl Walker<'_, '_> {
         let (mut at, mut start) = (list.start, list.start);
         while at < list.end {
             let end = self.operand(at);
+            if self.is(at, b'{') && self.is(end, b'{') && end < list.end {
+                // They come from two arms of a conditional.
+                self.insert(end, b',');
+            }
             let is_unended = self.kind(at) == Kind::Name
                 && end < list.end
                 && self.starts_line(end)
@@ -90,7 +152,7 @@ impl Walker<'_, '_> {
         let mut is_certain = false;
         for at in range.clone() {
             is_certain |= match self.kind(at) {
-                Kind::Primitive | Kind::Qualifier | Kind::Tag => true,
+                Kind::Primitive | Kind::Qualifier | Kind::Specifier | Kind::Tag => true,
                 Kind::Name => at + 1 < range.end && self.kind(at + 1) == Kind::Name,
                 Kind::Punct(b'*') => at + 1 == range.end,
                 _ => return false,
@@ -110,24 +172,18 @@ impl Walker<'_, '_> {
             return self.expression(list);
         }
         self.each_entry(list, |this, entry| {
-            let is_operator = |at| matches!(this.kind(at), Kind::Punct(_) | Kind::Binary);
+            let is_operator = |at| {
+                let kind = this.kind(at);
+                matches!(kind, Kind::Punct(_) | Kind::Binary) && kind.nesting() == 0
+            };
+            let is_keyword = entry.len() == 1 && this.kind(entry.start) == Kind::Other;
             if entry.is_empty() {
                 this.blank(entry.end..entry.end + 1);
-            } else if this.is_type(entry.clone()) && !this.is_parameter(entry.clone())
-                || (entry.len() == 1 && is_operator(entry.start))
-            {
-                this.replace(entry, b'0');
+            } else if is_keyword || this.is_type(entry.clone()) || entry.clone().all(is_operator) {
+                this.replace(entry, "0");
             } else {
-                this.expression(entry);
+                this.initializers(entry);
             }
         });
-    }
-
-    /// Whether a type is followed by a name, as in the header of a function that was not recognised.
-    fn is_parameter(&self, range: Range<usize>) -> bool {
-        range.len() > 1
-            && self.kind(range.end - 1) == Kind::Name
-            && !matches!(self.kind(range.end - 2), Kind::Tag | Kind::Qualifier)
-            && self.is_cpp
     }
 }

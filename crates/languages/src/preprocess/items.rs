@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::{
-    declarations::is_macro_like,
+    heads::is_macro_like,
     token::Kind,
     walker::{Place, Walker},
 };
@@ -11,9 +11,15 @@ use super::{
 impl Walker<'_, '_> {
     pub fn items(&mut self, range: Range<usize>, place: Place) {
         let mut at = range.start;
+        let mut is_led = false;
         while at < range.end {
+            if !is_led && self.text(at) != b"else" {
+                self.mark_boundary(at);
+            }
+            is_led = matches!(self.kind(at), Kind::Control | Kind::Lead | Kind::Template);
             at = self.item(at..range.end, place).max(at + 1);
         }
+        self.mark_boundary(range.end);
     }
 
     pub fn body(&mut self, opener: usize, place: Place) -> usize {
@@ -27,7 +33,11 @@ impl Walker<'_, '_> {
             Kind::Punct(b'{') => self.body(at, Place::Block),
             Kind::Punct(b';' | b'}' | b':') | Kind::Lead => at + 1,
             Kind::Control => {
-                let opener = at + 1 + usize::from(self.kind(at + 1) == Kind::Specifier);
+                // `if constexpr (a)`, or `if likely(a)`.
+                let opener = at + 1 + usize::from(self.kind(at + 1).is_word());
+                if self.kind(at + 1) == Kind::Name {
+                    self.blank(at + 1..opener);
+                }
                 if self.is(opener, b'(') { self.enter(opener, Self::expression) } else { opener }
             }
             Kind::Case => self.case(rest),
@@ -46,11 +56,34 @@ impl Walker<'_, '_> {
                 }
             }
             Kind::Specifier if self.kind(at + 1) == Kind::Namespace => at + 1,
+            Kind::Specifier if self.kind(at + 1) == Kind::Template => {
+                // The grammar has no `extern template`, which declares nothing new.
+                let end = self.statement(rest);
+                self.blank(at..end);
+                end
+            }
+            Kind::Name
+                if place == Place::Block && self.is(at + 1, b'(') && self.is_block(at + 1) =>
+            {
+                self.unwrap_statements(at)
+            }
             Kind::Asm => self.assembly(at),
             Kind::Name if self.is(at + 1, b':') && place == Place::Block => at + 2,
+            // A label that is a macro, such as `signals:`.
+            Kind::Name if self.is(at + 1, b':') && self.is_cpp && self.starts_line(at + 2) => {
+                self.blank(at..at + 2);
+                at + 2
+            }
             Kind::Name if let Some(end) = self.lone_macro(at, place) => end,
+            Kind::Name if place == Place::Block && !self.may_be_type(at) => self.statement(rest),
             _ => self.declaration(rest, place),
         }
+    }
+
+    /// A quick test that rules out most assignments and calls.
+    fn may_be_type(&self, name: usize) -> bool {
+        let next = self.kind(self.after_arguments(name + 1));
+        !matches!(next, Kind::Punct(b';' | b'=' | b'.') | Kind::Arrow)
     }
 
     fn case(&mut self, rest: Range<usize>) -> usize {
@@ -59,7 +92,7 @@ impl Walker<'_, '_> {
         // GNU's `case 1 ... 9` becomes a subtraction.
         let dots = self.find(rest.start..end, b'.');
         if dots + 3 < end && self.is(dots + 1, b'.') {
-            self.replace(dots..dots + 3, b'-');
+            self.replace(dots..dots + 3, "-");
         }
         end
     }
@@ -88,7 +121,7 @@ impl Walker<'_, '_> {
                 && self.is(at + 1, b'(')
                 && matches!(self.kind(at - 1), Kind::Punct(b':' | b',' | b']'));
             if is_constraint {
-                self.replace(at..at + 1, if has_operand { b',' } else { b' ' });
+                self.replace(at..at + 1, if has_operand { "," } else { "" });
                 (at, has_operand) = (self.enter(at + 1, Self::expression), true);
             } else {
                 self.blank(at..self.after(at));
@@ -101,39 +134,77 @@ impl Walker<'_, '_> {
         self.after(opener)
     }
 
+    /// `CHECKED(a; b);` becomes `{a; b;}`.
+    fn unwrap_statements(&mut self, name: usize) -> usize {
+        let end = self.body(name + 1, Place::Block);
+        let is_ended = self.is(end, b';');
+        self.replace(name..name + 2, if is_ended { "{" } else { "" });
+        self.replace(end - 1..end, ";");
+        if is_ended {
+            self.replace(end..end + 1, "}");
+        }
+        end
+    }
+
     /// Deals with a macro that is an item by itself though no semicolon ends it, or that heads a
     /// statement as `for` does. Returns its end.
     fn lone_macro(&mut self, at: usize, place: Place) -> Option<usize> {
         let end = self.after_arguments(at + 1);
         let (next, has_arguments) = (self.kind(end), end > at + 1);
         let is_last = matches!(next, Kind::Punct(b'}') | Kind::End);
+        let is_step = matches!(next, Kind::Punct(b'+' | b'-'))
+            && self.kind(end + 1) == next
+            && self.starts_line(end);
+        if !(is_last || is_step || next.is_word() || next == Kind::Punct(b'{')) {
+            return None;
+        }
         let is_macro = is_macro_like(self.text(at));
-        let is_lone = match place {
-            Place::Block if has_arguments => match next {
-                Kind::Punct(b'{') | Kind::Control | Kind::Lead | Kind::Case | Kind::Other => {
-                    !matches!(self.text(end), b"and" | b"or" | b"xor")
-                }
-                _ => is_last || (next.is_word() && (self.starts_line(end) || !is_macro)),
+        let ends_line = next.is_word() && self.starts_line(end);
+        let is_lone = match (place, has_arguments) {
+            (Place::Block, true) => match next {
+                Kind::Other => !matches!(self.text(end), b"and" | b"or" | b"xor"),
+                Kind::Name => ends_line || !matches!(self.kind(end + 1), Kind::Punct(b';' | b'=')),
+                _ => true,
             },
-            Place::Block => {
-                let is_followed = next.is_word() && self.starts_line(end);
-                is_macro && (is_last || is_followed || next == Kind::Punct(b'{'))
+            (Place::Block, false) if matches!(next, Kind::Case | Kind::Control) => true,
+            (Place::Block, false) => is_macro && (ends_line || !next.is_word()),
+            (_, true) => {
+                (is_macro || place == Place::File || !self.is_cpp)
+                    && (is_last || (ends_line && !(is_macro && self.needs_type(end))))
             }
-            _ => {
-                let is_followed = next.is_word() && self.starts_line(end);
-                has_arguments && is_macro && (is_last || (is_followed && !self.needs_type(end)))
-            }
+            (_, false) => is_macro && (is_last || (ends_line && self.starts_paragraph(end))),
         };
         if !is_lone {
             return None;
         }
-        let can_call = has_arguments && !matches!(place, Place::Class(_));
-        if can_call && (self.insert(end, b';') || place == Place::Block) {
-            self.enter(at + 1, Self::arguments);
-        } else {
+        let is_statement = has_arguments
+            && match place {
+                Place::Block => true,
+                // Just above a declaration it is an attribute, and must not part it from its docs.
+                Place::File => is_last || self.starts_paragraph(end) || self.is(end + 1, b'('),
+                _ => false,
+            };
+        if !is_statement || !(self.end_call(at + 1) || place == Place::Block) {
             self.blank(at..end);
         }
         Some(end)
+    }
+
+    /// Visits a macro's arguments and puts a semicolon after them, if need be in place of the last.
+    /// Says whether there was room.
+    fn end_call(&mut self, opener: usize) -> bool {
+        let (inside, end) = (self.inside(opener), self.enter(opener, Self::arguments));
+        if self.insert(end, b';') {
+            return true;
+        }
+        let comma = self.outermost(inside.clone()).filter(|&at| self.is(at, b',')).last();
+        let last = comma.unwrap_or(inside.start)..inside.end;
+        let is_spare = !last.is_empty() && self.find(last.clone(), b'(') == last.end;
+        if is_spare {
+            self.replace(last, ")");
+            self.replace(inside.end..end, ";");
+        }
+        is_spare
     }
 
     /// Whether what starts at `at` is a declarator, so that the macro before it must be its type.

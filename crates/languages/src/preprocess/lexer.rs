@@ -93,7 +93,7 @@ impl Iterator for Lexer<'_> {
         let (kind, end) = self.token(start);
         self.at = end;
         let starts_line = std::mem::take(&mut self.starts_line);
-        Some(Token { start: start as u32, end: end as u32, kind, starts_line })
+        Some(Token { start: start as u32, end: end as u32, kind, starts_line, is_boundary: false })
     }
 }
 

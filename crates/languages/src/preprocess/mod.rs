@@ -8,6 +8,7 @@ mod conditionals;
 mod declarations;
 mod directives;
 mod expressions;
+mod heads;
 mod items;
 mod lexer;
 #[cfg(test)]
@@ -18,17 +19,28 @@ mod walker;
 use std::borrow::Cow;
 
 use canvas::Canvas;
+use conditionals::Settled;
 use lexer::{Dialect, Lexer};
 use token::Kind;
 use walker::Walker;
 
 /// C or C++ with its conditionals settled and its macros out of the parser's way.
 pub fn prepare_c(text: &str, is_cpp: bool) -> Cow<'_, str> {
+    prepare_c_with_strays(text, is_cpp).0
+}
+
+/// What [`prepare_c`] gives, and a second text to parse if it had to leave out directives: the
+/// grammar takes no `#define` or `#include` in an enum, an initializer or an expression. The second
+/// text holds only those, at their own offsets.
+pub fn prepare_c_with_strays(text: &str, is_cpp: bool) -> (Cow<'_, str>, Option<String>) {
     let dialect = if is_cpp { Dialect::Cpp } else { Dialect::C };
     let mut canvas = Canvas::new(text);
-    let tokens = conditionals::settle(&mut canvas, dialect);
-    Walker::new(&mut canvas, tokens, is_cpp).file();
-    canvas.finish()
+    let Settled { tokens, mut directives } = conditionals::settle(&mut canvas, dialect);
+    let mut walker = Walker::new(&mut canvas, tokens, is_cpp);
+    walker.file();
+    directives.retain(|directive| !walker.can_take_directive(directive.start));
+    let strays = canvas.cut(&directives);
+    (canvas.finish(), strays)
 }
 
 /// C# with its conditionals settled and no directive left.

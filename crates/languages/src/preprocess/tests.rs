@@ -1,6 +1,6 @@
 use tree_sitter::{Language, Parser};
 
-use super::{looks_like_cpp, prepare_c, prepare_csharp};
+use super::{looks_like_cpp, prepare_c, prepare_c_with_strays, prepare_csharp};
 
 fn line_breaks(text: &str) -> Vec<(usize, &str)> {
     text.match_indices(['\n', '\r']).collect()
@@ -79,15 +79,69 @@ fn blanks_annotations_in_cpp() {
 }
 
 #[test]
+fn tells_the_declared_name_from_its_annotations() {
+    c("typedef __u16 __bitwise __le16;", "typedef __u16 __le16;");
+    c("static Id CALL2 f(void);", "static Id f(void);");
+    c("void f(int a) no_throw must_use;", "void f(int a) ;");
+    c("struct aligned(8) s { int a; };", "struct s { int a; };");
+    c("struct s f(int a) PURE { g(); }", "struct s f(int a) { g(); }");
+    c("int f(int a) UNREACHABLE\nint g(void);", "int f(int a) ; int g(void);");
+    c("static PER_CPU(struct s, a) = { f };", "static PER_CPU a = { f };");
+    c("_Atomic(int) *a;", "int *a;");
+}
+
+#[test]
+fn mends_macros_between_declarations() {
+    c("generate(a, b)\ngenerate(c) \n\nint d;", "generate(a) ; generate(c); int d;");
+    c("/** Docs. */\nFORMAT(1, 2)\nint f(void);", "/** Docs. */ int f(void);");
+    c("END\n\nTEST(a) {}", "TEST(a) {}");
+    c("SYSCALL(a, int, b) { f(); }", "SYSCALL(a ) { f(); }");
+    cpp("class A { signals:\n void f(); };", "class A { void f(); };");
+}
+
+#[test]
+fn mends_expressions() {
+    c("void f() { if likely(a) CHECKED(g(); h()); }", "void f() { if (a) { g(); h();} }");
+    c("int a = (__force __u32)b + 4 KB;", "int a = ( __u32)b + 4*KB;");
+    c("void f() { asm(NOP : \"=r\"(a) : \"r\"(g())); }", "void f() { ( (a) , (g())); }");
+    c("void f() { switch (a) { case 1 ... 9: ; } }", "void f() { switch (a) { case 1 - 9: ; } }");
+    cpp("auto a = \"%\" FORMAT;", "auto a = \"%\"+FORMAT;");
+    cpp(
+        "void f(A a = {}, B * = 0) { g(long(a->*b)); }",
+        "void f(A a = 0 , B = 0) { g(int (a+ b)); }",
+    );
+    cpp("extern template class A<B>; void (A::*f)();", "; void ( *f)();");
+}
+
+#[test]
+fn sets_aside_directives_that_stand_where_the_grammar_takes_none() {
+    let source = "#define A\nenum { B,\n#define B B\nC };\nint d[] = {\n#include \"d\"\n};";
+    let (_, strays) = prepare_c_with_strays(source, false);
+    c(source, "#define A enum { B, C }; int d[] = { };");
+    let strays = strays.expect("two directives are astray");
+    assert_eq!(
+        strays.lines().map(str::trim).collect::<Vec<_>>(),
+        ["#define B B", "#include \"d\""]
+    );
+    assert_eq!(strays.find("#include"), source.find("#include"));
+    assert_eq!(
+        prepare_c_with_strays("struct s {\n#define A\nint a;\n#define B\n};", false).1,
+        None
+    );
+}
+
+#[test]
 fn leaves_plain_code_alone() {
     for source in [
         "/** Docs. */ TEST_F(A, B) { Lock l(&mu); x = a * b * c; f<int, char *>(y); }",
         "struct A { A(int a) : a_{a} {} operator bool() const; A &operator=(A &&) = delete; };",
+        "static class a::B c; struct ::d *e;",
         "auto s = R\"x(\" API int )x\"; int n = 1'000; HANDLE OPEN(NAME name);",
     ] {
         cpp(source, source);
     }
-    let source = "int f(a, b) int a; T *b; { again: g(sizeof(struct s)); goto again; }";
+    let source =
+        "int f(a, b) int a; T *b; { again: *(T *)(b) = 1; g(sizeof(struct s)); goto again; }";
     c(source, source);
 }
 
@@ -110,6 +164,7 @@ fn keeps_every_arm_that_is_whole() {
 
 #[test]
 fn keeps_one_of_several_fragments() {
+    c("#if A\nint a; int f(int)\n#else\nint b; int f()\n#endif\n{}", "int a; int b; int f() {}");
     c("#if A\nint f(int a)\n#else\nint f()\n#endif\n{}", "int f(int a) {}");
     c("#if A\nint f() {\n#else\n#define B\nint g() {\n#endif\n}", "int f() { #define B }");
     csharp("#if !A\ninternal\n#else\npublic\n#endif\nclass B {}", "public class B {}");

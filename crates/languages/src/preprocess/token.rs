@@ -55,6 +55,8 @@ pub struct Token {
     pub end: u32,
     pub kind: Kind,
     pub starts_line: bool,
+    /// Whether a statement, a member or a top-level item could be put before it.
+    pub is_boundary: bool,
 }
 
 impl Token {

@@ -21,8 +21,9 @@ pub enum Place {
     /// The body of a class or struct, with the position of its name.
     Class(Option<usize>),
     Block,
-    /// A parameter, or the type in a cast.
     Parameter,
+    /// The type in a cast, which declares no name.
+    Cast,
 }
 
 pub struct Walker<'c, 't> {
@@ -31,12 +32,15 @@ pub struct Walker<'c, 't> {
     /// For a bracket that is closed, the position of its partner. For all else, its own.
     closers: Vec<u32>,
     depth: usize,
+    /// No bracket before this position is entered again, which keeps the work linear.
+    frontier: usize,
     pub is_cpp: bool,
 }
 
 impl<'c, 't> Walker<'c, 't> {
     pub fn new(canvas: &'c mut Canvas<'t>, tokens: Vec<Token>, is_cpp: bool) -> Self {
-        let mut walker = Self { canvas, tokens, closers: Vec::new(), depth: 0, is_cpp };
+        let mut walker =
+            Self { canvas, tokens, closers: Vec::new(), depth: 0, frontier: 0, is_cpp };
         walker.pair_brackets();
         if walker.drop_attributes() {
             walker.pair_brackets();
@@ -46,6 +50,16 @@ impl<'c, 't> Walker<'c, 't> {
 
     pub fn file(&mut self) {
         self.items(0..self.tokens.len(), Place::File);
+    }
+
+    pub fn mark_boundary(&mut self, at: usize) {
+        self.tokens.get_mut(at).into_iter().for_each(|token| token.is_boundary = true);
+    }
+
+    /// Whether the grammar takes a directive at the byte `offset`. Known once the file is walked.
+    pub fn can_take_directive(&self, offset: usize) -> bool {
+        let next = self.tokens.partition_point(|token| (token.start as usize) < offset);
+        self.tokens.get(next).is_none_or(|token| token.is_boundary)
     }
 
     fn pair_brackets(&mut self) {
@@ -109,6 +123,15 @@ impl<'c, 't> Walker<'c, 't> {
         self.tokens.get(at).is_none_or(|token| token.starts_line)
     }
 
+    /// Whether a line without code comes before the token at `at`.
+    pub fn starts_paragraph(&self, at: usize) -> bool {
+        let Some([previous, token]) = self.tokens.get(at.saturating_sub(1)..=at) else {
+            return true;
+        };
+        let gap = &self.canvas.original()[previous.end as usize..token.start as usize];
+        gap.iter().filter(|&&byte| byte == b'\n').nth(1).is_some()
+    }
+
     /// The position after a token, and after all that it brackets.
     pub fn after(&self, at: usize) -> usize {
         self.closers.get(at).map_or(at, |&closer| closer as usize) + 1
@@ -155,7 +178,8 @@ impl<'c, 't> Walker<'c, 't> {
 
     /// Visits what the bracket at `opener` holds, and returns the position after it.
     pub fn enter(&mut self, opener: usize, visit: impl FnOnce(&mut Self, Range<usize>)) -> usize {
-        if self.depth < MAX_DEPTH {
+        if self.depth < MAX_DEPTH && opener >= self.frontier {
+            self.frontier = opener + 1;
             self.depth += 1;
             visit(self, self.inside(opener));
             self.depth -= 1;
@@ -180,11 +204,13 @@ impl<'c, 't> Walker<'c, 't> {
         }
     }
 
-    /// Blanks tokens and writes `byte` where the first began.
-    pub fn replace(&mut self, range: Range<usize>, byte: u8) {
+    /// Blanks tokens and writes `with` over the first, which is at least as long.
+    pub fn replace(&mut self, range: Range<usize>, with: &str) {
         self.blank(range.clone());
         if let Some(first) = self.tokens.get(range).and_then(<[_]>::first) {
-            self.canvas.fill(first.start as usize, byte);
+            for (offset, byte) in first.range().zip(with.bytes()) {
+                self.canvas.fill(offset, byte);
+            }
         }
     }
 
