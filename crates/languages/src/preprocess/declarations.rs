@@ -167,6 +167,11 @@ impl Walker<'_, '_> {
         let (inside, end) = (self.inside(opener), call.end);
         let is_macro = !self.is_cpp || place == Place::File || is_macro_like(self.text(call.start));
         match (self.kind(end), place) {
+            (Kind::Punct(b'{'), Place::File) if self.is(end + 1, b'.') => {
+                // `define(name) { .a = b }` becomes `define name = { .a = b }`.
+                self.blank(opener..inside.start);
+                self.replace(inside.start + 1..end, "=");
+            }
             (Kind::Punct(b'{'), Place::File) if opener == call.start + 1 => {
                 self.function_macro(opener)
             }

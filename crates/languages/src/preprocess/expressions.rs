@@ -34,6 +34,13 @@ impl Walker<'_, '_> {
         match self.kind(at) {
             Kind::Name if self.kind(at.wrapping_sub(1)) == Kind::Text => self.string_piece(at),
             Kind::Name if self.is(at + 1, b'(') => self.call(at),
+            Kind::Other if self.text(at) == b"offsetof" && self.is(at + 1, b'(') => {
+                // The grammar takes a member's name, but no path.
+                let inside = self.inside(at + 1);
+                let member = self.find(inside.clone(), b',') + 1;
+                self.blank(member + 1..inside.end);
+                self.after(at + 1)
+            }
             // A unit, as in `64 KB`.
             Kind::Number if self.kind(at + 1) == Kind::Name && is_macro_like(self.text(at + 1)) => {
                 self.insert(at + 1, b'*');
@@ -77,6 +84,11 @@ impl Walker<'_, '_> {
         let end = self.after(name + 1);
         if self.kind(end) == Kind::Text {
             return self.string_piece(name);
+        }
+        if !self.is_cpp && self.is(end, b'{') && !self.is_block(end) {
+            // It stands for a designator, or for the type of a compound literal.
+            self.blank(name..end);
+            return end;
         }
         if self.is(end, b'*') && self.is(end + 1, b')') {
             // It is a type, in a cast.
@@ -161,6 +173,16 @@ impl Walker<'_, '_> {
         is_certain
     }
 
+    /// Whether a token is no value by itself: a keyword, or the tail of a name as in `10baseT`.
+    fn is_fragment(&self, at: usize) -> bool {
+        let is_numeric =
+            |byte: &u8| byte.is_ascii_hexdigit() || b".'lpuxz".contains(&byte.to_ascii_lowercase());
+        match self.kind(at) {
+            Kind::Number => !self.is_cpp && !self.text(at).iter().all(is_numeric),
+            kind => kind == Kind::Other,
+        }
+    }
+
     /// A macro's arguments may be anything. Those that are not values become `0`.
     pub fn arguments(&mut self, list: Range<usize>) {
         if self.is(list.end.wrapping_sub(1), b',') && !list.is_empty() {
@@ -176,11 +198,14 @@ impl Walker<'_, '_> {
                 let kind = this.kind(at);
                 matches!(kind, Kind::Punct(_) | Kind::Binary) && kind.nesting() == 0
             };
-            let is_keyword = entry.len() == 1 && this.kind(entry.start) == Kind::Other;
+            let is_fragment = entry.len() == 1 && this.is_fragment(entry.start);
             if entry.is_empty() {
                 this.blank(entry.end..entry.end + 1);
-            } else if is_keyword || this.is_type(entry.clone()) || entry.clone().all(is_operator) {
+            } else if is_fragment || this.is_type(entry.clone()) || entry.clone().all(is_operator) {
                 this.replace(entry, "0");
+            } else if this.is(entry.start, b'.') && this.is(entry.start + 2, b'=') {
+                this.blank(entry.start..entry.start + 3);
+                this.expression(entry.start + 3..entry.end);
             } else {
                 this.initializers(entry);
             }

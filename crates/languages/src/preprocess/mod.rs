@@ -58,14 +58,18 @@ pub fn looks_like_cpp(text: &str) -> bool {
     Lexer::new(text.as_bytes(), Dialect::Cpp).any(|token| {
         let spelling = &text.as_bytes()[token.range()];
         let [first, second] = previous;
-        previous = [second, (token.kind, spelling)];
+        // C may have a `struct class`.
+        previous = [
+            second,
+            if second.1 == b"struct" { (Kind::Name, b"") } else { (token.kind, spelling) },
+        ];
         match (first, second, token.kind) {
             // C has `::` too, in attributes and between the operands of `asm`.
             ((before, _), (Kind::Name, _), Kind::Scope) => {
                 !matches!(before, Kind::Punct(b'[' | b',' | b'(' | b':') | Kind::Text)
             }
             (_, (_, b"template"), Kind::Punct(b'<')) | (_, (_, b"using"), Kind::Namespace) => true,
-            ((before, _), (_, b"namespace"), Kind::Punct(b'{')) => before != Kind::Tag,
+            (_, (_, b"namespace"), Kind::Punct(b'{')) => true,
             ((_, b"class" | b"namespace"), (Kind::Name, _), Kind::Punct(b'{' | b':')) => true,
             ((_, b"class"), (Kind::Name, _), Kind::Punct(b';') | Kind::Name) => true,
             ((_, b"struct"), (Kind::Name, _), Kind::Punct(b':')) => true,

@@ -48,7 +48,7 @@ fn tells_cpp_headers_from_c() {
     for header in [
         "/* class A { */ char *s = \"std::string\";",
         "#ifdef __cplusplus\nextern \"C\" {\n#endif\n",
-        "struct class { int namespace; }; struct class *class;",
+        "struct class { int namespace; }; struct class *class; extern struct class a;",
         "[[gnu::unused]] int a; void f() { asm(\"\" ::: \"memory\"); }",
     ] {
         assert!(!looks_like_cpp(header), "{header}");
@@ -92,6 +92,7 @@ fn tells_the_declared_name_from_its_annotations() {
 
 #[test]
 fn mends_macros_between_declarations() {
+    c("define(a) { .b = f };", "define a= { .b = f };");
     c("generate(a, b)\ngenerate(c) \n\nint d;", "generate(a) ; generate(c); int d;");
     c("/** Docs. */\nFORMAT(1, 2)\nint f(void);", "/** Docs. */ int f(void);");
     c("END\n\nTEST(a) {}", "TEST(a) {}");
@@ -101,6 +102,9 @@ fn mends_macros_between_declarations() {
 
 #[test]
 fn mends_expressions() {
+    c("int a = offsetof(struct s, b.c[1]);", "int a = offsetof(struct s, b );");
+    c("int a = M(10baseT, 0x1Fu, .b = f());", "int a = M(0 , 0x1Fu, f());");
+    c("S a[] = { AT(1) { f } };", "S a[] = { { f } };");
     c("void f() { if likely(a) CHECKED(g(); h()); }", "void f() { if (a) { g(); h();} }");
     c("int a = (__force __u32)b + 4 KB;", "int a = ( __u32)b + 4*KB;");
     c("void f() { asm(NOP : \"=r\"(a) : \"r\"(g())); }", "void f() { ( (a) , (g())); }");
