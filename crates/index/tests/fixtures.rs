@@ -7,6 +7,7 @@
 //! | --- | --- |
 //! | `save -> a.py#Model.save` | `save` on this line is exactly bound to this, and nothing else |
 //! | `save ~> A.save, B.save` | it is bound by inference; the path is left out within a file |
+//! | `save -> A.save/2` | it is the second of the overloads in that scope |
 //! | `save -> external json` | it is a library's |
 //! | `save -> unbound UnknownReceiver` | it is not bound, for this cause |
 //! | `save as Call` | the reference has this role |
@@ -19,24 +20,22 @@
 use std::{fs, path::Path};
 
 use codefathom_index::{Index, Snapshot, index_in_memory};
+use codefathom_languages::Language;
 use codefathom_model::{
-    DeclId, DeclKind, Expr, FileId, ImportTarget, Outcome, Reference, Span, Symbol, references,
+    Decl, DeclId, DeclKind, Expr, FileId, ImportTarget, Outcome, Reference, Span, Symbol,
+    references,
 };
 
-#[test]
-fn python() {
-    run_all("python");
+macro_rules! languages {
+    ($($language:ident),*) => {$(
+        #[test]
+        fn $language() {
+            run_all(stringify!($language));
+        }
+    )*};
 }
 
-#[test]
-fn typescript() {
-    run_all("typescript");
-}
-
-#[test]
-fn javascript() {
-    run_all("javascript");
-}
+languages!(python, typescript, javascript, go, java, rust, csharp, c, cpp);
 
 #[test]
 fn a_wrong_mark_fails() {
@@ -128,7 +127,15 @@ impl Line<'_> {
         names.reverse();
         let setter = if outline[symbol.decl].kind == DeclKind::Setter { "=" } else { "" };
         let file = if symbol.file == self.file { String::new() } else { format!("{path}#") };
-        format!("{file}{}{setter}", names.join("."))
+        let own = &outline[symbol.decl];
+        let full_name = |it: &Decl| (it.parent.map(|it| outline[it].name), it.name);
+        let is_overload = |it: &Decl| it.kind == own.kind && full_name(it) == full_name(own);
+        let earlier =
+            outline.decls[..symbol.decl.index()].iter().filter(|it| is_overload(it)).count();
+        let overloads = own.kind.is_function() && Language::of(path).is_some_and(|it| it.overloads);
+        let ordinal =
+            if overloads && earlier > 0 { format!("/{}", earlier + 1) } else { String::new() };
+        format!("{file}{}{setter}{ordinal}", names.join("."))
     }
 
     fn named(&self, name: &str) -> Result<Vec<Reference>, codefathom_index::Error> {

@@ -3,13 +3,21 @@
 //! Internal to `codefathom`: nothing here is a stable API.
 
 mod builder;
+mod c;
+mod csharp;
+mod dotted_packages;
+mod go;
+mod java;
 mod paths;
 mod prelude;
-pub mod preprocess;
+mod preprocess;
 mod python;
 mod repair;
+mod rust;
 pub mod screen;
+mod static_rules;
 mod summary;
+mod syntax;
 #[cfg(test)]
 mod test_project;
 mod tokens;
@@ -31,6 +39,8 @@ pub struct Language {
     pub family: usize,
     /// What starts a comment that ends with its line. With `//`, `/* … */` is one too.
     pub line_comment: &'static str,
+    /// Whether functions of one name in one scope are each a symbol of their own.
+    pub overloads: bool,
     extract: fn(&str, &str) -> Result<Facts, SkipCause>,
 }
 
@@ -41,6 +51,7 @@ pub static LANGUAGES: &[Language] = &[
         extensions: &["ts", "tsx", "mts", "cts"],
         family: 0,
         line_comment: "//",
+        overloads: false,
         extract: typescript::extract,
     },
     Language {
@@ -48,6 +59,7 @@ pub static LANGUAGES: &[Language] = &[
         extensions: &["js", "jsx", "mjs", "cjs"],
         family: 0,
         line_comment: "//",
+        overloads: false,
         extract: typescript::extract,
     },
     Language {
@@ -55,7 +67,56 @@ pub static LANGUAGES: &[Language] = &[
         extensions: &["py", "pyi"],
         family: 1,
         line_comment: "#",
+        overloads: false,
         extract: python::extract,
+    },
+    Language {
+        name: "go",
+        extensions: &["go"],
+        family: 2,
+        line_comment: "//",
+        overloads: false,
+        extract: go::extract,
+    },
+    Language {
+        name: "java",
+        extensions: &["java"],
+        family: 3,
+        line_comment: "//",
+        overloads: true,
+        extract: java::extract,
+    },
+    Language {
+        name: "rust",
+        extensions: &["rs"],
+        family: 4,
+        line_comment: "//",
+        overloads: false,
+        extract: rust::extract,
+    },
+    Language {
+        name: "csharp",
+        extensions: &["cs"],
+        family: 5,
+        line_comment: "//",
+        overloads: true,
+        extract: csharp::extract,
+    },
+    Language {
+        name: "c",
+        extensions: &["c", "h"],
+        family: 6,
+        line_comment: "//",
+        overloads: false,
+        extract: c::extract,
+    },
+    Language {
+        name: "cpp",
+        extensions: &["cc", "cpp", "cxx", "c++", "hh", "hpp", "hxx", "h++", "inl", "ipp", "tcc"],
+        family: 6,
+        line_comment: "//",
+        overloads: true,
+        extract: c::extract,
     },
 ];
 
@@ -86,6 +147,11 @@ pub fn families(tree: &Arc<Tree>, settings: &ModuleSettings) -> Vec<Family> {
     vec![
         Family { rules: &typescript::ScriptRules, modules: typescript::modules(tree, settings) },
         Family { rules: &python::PythonRules, modules: python::modules(tree, settings) },
+        Family { rules: &go::RULES, modules: go::modules(tree, settings) },
+        Family { rules: &java::RULES, modules: java::modules(tree, settings) },
+        Family { rules: &rust::RULES, modules: rust::modules(tree, settings) },
+        Family { rules: &csharp::RULES, modules: csharp::modules(tree, settings) },
+        Family { rules: &c::RULES, modules: c::modules(tree, settings) },
     ]
 }
 

@@ -55,8 +55,17 @@ mod tests {
     use codefathom_link::Rules;
     use codefathom_model::{Builtin, DeclId, Expr};
 
-    fn all() -> [&'static dyn Rules; 2] {
-        [&crate::python::PythonRules, &crate::typescript::ScriptRules]
+    fn all() -> [&'static dyn Rules; 7] {
+        use crate::{c, csharp, go, java, python, rust, typescript};
+        [
+            &python::PythonRules,
+            &typescript::ScriptRules,
+            &go::RULES,
+            &java::RULES,
+            &rust::RULES,
+            &csharp::RULES,
+            &c::RULES,
+        ]
     }
 
     #[test]
@@ -70,6 +79,8 @@ mod tests {
                     if let Expr::Name { name, binding: None, .. } = node.expr {
                         let key = facts.outline.names.key(name);
                         let is_known = globals.member(DeclId::MODULE, key, false).is_some()
+                            || (rules.semantics().is_static
+                                && globals.decls.iter().any(|it| it.name == name))
                             || rules.is_global(key);
                         assert!(is_known, "{module} uses {}", &facts.outline.names[name]);
                     }
@@ -83,7 +94,7 @@ mod tests {
         use Builtin::*;
         let builtins = [
             Object, Boolean, Number, String, Bytes, Pattern, Function, List, Set, Dictionary,
-            Tuple, Slice, Iterable, Generator, Future,
+            Tuple, Slice, Iterable, Generator, Future, Optional,
         ];
         for rules in all() {
             for builtin in builtins {

@@ -6,7 +6,7 @@ use codefathom_model::{Body, Decl, Expr, FileId, Key, Links, Outline, Symbol};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::{
-    Module, Program, Protocol, Rules, Semantics,
+    Module, Modules, Program, Protocol, Rules, Semantics,
     infer::{FlowScratch, Meaning},
     memo::{Answer, Memo, Query, Start},
     types::{At, Place, Ty, Type, Types},
@@ -118,6 +118,10 @@ impl<'a> Binder<'a> {
     #[inline]
     pub(crate) fn rules(&mut self, file: FileId) -> &'static dyn Rules {
         self.program.family(self.family(file)).rules
+    }
+
+    pub(crate) fn modules(&mut self, file: FileId) -> &'a dyn Modules {
+        &*self.program.family(self.family(file)).modules
     }
 
     #[inline]

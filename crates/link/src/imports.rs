@@ -105,11 +105,10 @@ impl Binder<'_> {
         if let Module::Folder(name) = &module
             && let Some(package) = self.shared(file).package(Key::of(name))
         {
-            let modules = &self.program.family(self.family(file)).modules;
-            let in_use = used
-                .iter()
-                .copied()
-                .filter(|it| *it != file && package.files.binary_search(it).is_ok());
+            let modules = self.modules(file);
+            let in_use = used.iter().copied().filter(|it| {
+                *it != file && !modules.is_test_only(*it) && package.files.binary_search(it).is_ok()
+            });
             let mut files: Targets = in_use.map(ImportTarget::File).collect();
             if files.is_empty() {
                 files.extend(

@@ -11,6 +11,7 @@ mod binder;
 mod imports;
 mod infer;
 mod memo;
+mod method_sets;
 mod program;
 mod relations;
 mod rules;

@@ -134,10 +134,13 @@ impl<'a> Program<'a> {
             let own = (0..self.own_files).map(FileId::new).filter(|&file| {
                 self.sources.family(file) == Some(family) && self.sources.is_ambient(file)
             });
+            for file in own {
+                shared.add(file, self.outline(file), Some(&**modules));
+            }
             // A static language's prelude declares methods apart from their types, too.
-            let prelude = rules.semantics().is_static.then(|| self.prelude_file(family, 0));
-            for file in own.chain(prelude) {
-                shared.add(file, self.outline(file), &**modules);
+            if rules.semantics().is_static {
+                let prelude = self.prelude_file(family, 0);
+                shared.add(prelude, self.outline(prelude), None);
             }
             shared
         })

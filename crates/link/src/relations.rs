@@ -99,56 +99,6 @@ impl Binder<'_> {
         }
     }
 
-    /// Relates a type, or a block of its methods, to each interface whose methods it all has.
-    fn meet_interfaces(&mut self, holder: Symbol, relations: &mut Vec<Relation>) {
-        let is_block = self.decl(holder).kind == DeclKind::Extension;
-        let ty = if is_block { self.extended(holder) } else { self.instance(holder) };
-        let Some(class) = self.class_of(ty).filter(|&it| self.decl(it).kind == DeclKind::Class)
-        else {
-            return;
-        };
-        let mut interfaces = Vec::new();
-        for part in
-            if is_block { [holder].into_iter().collect() } else { self.with_extensions(class) }
-        {
-            for member in self.outline(part.file).members_of(part.decl) {
-                interfaces.extend_from_slice(self.shared(holder.file).interfaces_with(member.key));
-            }
-        }
-        interfaces.sort_unstable();
-        interfaces.dedup();
-        for to in
-            interfaces.into_iter().filter(|&it| self.has_methods_of(ty, it)).collect::<Vec<_>>()
-        {
-            if is_block {
-                let interface = self.instance(to);
-                self.relate_members(holder, interface, RelationKind::Implements, relations);
-            } else {
-                relations.push(Relation { from: holder.decl, to, kind: RelationKind::Implements });
-            }
-        }
-    }
-
-    fn has_methods_of(&mut self, ty: Ty, interface: Symbol) -> bool {
-        let embedded: Vec<_> =
-            self.ancestry(interface).into_iter().filter_map(|it| self.class_of(it)).collect();
-        [interface].into_iter().chain(embedded).all(|owner| {
-            let outline = self.outline(owner.file);
-            outline.members_of(owner.decl).iter().all(|member| {
-                let wanted = Wanted {
-                    key: member.key,
-                    name: outline.name_of(member.decl),
-                    space: Space::Function,
-                    from: owner.file,
-                };
-                match self.lookup(ty, wanted)[0].meaning {
-                    Meaning::Decl(own) => self.has_same_parameters(own, owner.sibling(member.decl)),
-                    meaning => meaning.is_bound(),
-                }
-            })
-        })
-    }
-
     /// The overload of `above` that `member` replaces.
     fn replaced(&mut self, member: Symbol, above: Symbol) -> Option<Symbol> {
         if !self.semantics(member.file).overloads {
@@ -169,7 +119,7 @@ impl Binder<'_> {
         Some(self.merged_into(found).unwrap_or(found))
     }
 
-    fn relate_members(
+    pub(crate) fn relate_members(
         &mut self,
         owner: Symbol,
         above: Ty,
@@ -198,8 +148,9 @@ impl Binder<'_> {
                     if let Some(to) =
                         to.filter(|&to| to != owner.sibling(from) && self.can_be_replaced(to))
                     {
-                        let in_interface =
-                            self.parent(to).is_some_and(|it| self.decl(it).kind != DeclKind::Class);
+                        let in_interface = self.parent(to).is_some_and(|it| {
+                            matches!(self.decl(it).kind, DeclKind::Interface | DeclKind::Object)
+                        });
                         let implements = kind == RelationKind::Overrides
                             && in_interface
                             && outline[owner.decl].kind == DeclKind::Class;

@@ -12,13 +12,13 @@ pub trait Rules: Sync {
 
     /// The modules of its prelude, which gives the standard library's shapes. The first one is in
     /// scope everywhere.
-    fn prelude_modules(&self) -> &'static [&'static str];
+    fn prelude_modules(&self) -> &[&'static str];
 
     /// The position of the prelude module that stands in for the library module `name`.
     fn prelude_for(&self, name: &str) -> Option<usize>;
 
     /// The facts of a prelude module, by position.
-    fn prelude(&self, module: usize) -> &'static Facts;
+    fn prelude(&self, module: usize) -> &Facts;
 
     /// Whether the standard library puts this name in scope, though the prelude gives it no shape.
     fn is_global(&self, key: Key) -> bool;
@@ -65,9 +65,9 @@ pub trait Rules: Sync {
         0
     }
 
-    /// The library type that arithmetic on these two gives.
-    fn arithmetic(&self, left: Key, _right: Key) -> Key {
-        left
+    /// The library type that arithmetic on these two gives, where none is no library's type.
+    fn arithmetic(&self, _left: Option<Key>, _right: Option<Key>) -> Option<Key> {
+        None
     }
 }
 
@@ -88,6 +88,8 @@ pub struct Semantics {
     pub includes_text: bool,
     /// A lambda may stand for an interface with one abstract method.
     pub lambdas_implement: bool,
+    /// A class has the methods of its interfaces, even those that it does not declare.
+    pub inherits_from_interfaces: bool,
     /// A class is an object like its instances: one table of members serves both, calling it
     /// constructs, and it may have a metaclass.
     pub classes_are_objects: bool,
@@ -98,6 +100,23 @@ pub struct Semantics {
     pub writes_awaited_results: bool,
     /// A glob import also brings the names into the importer's own scope.
     pub globs_enter_scope: bool,
+}
+
+impl Semantics {
+    /// Every choice declined.
+    pub const NONE: Self = Self {
+        is_static: false,
+        members_in_scope: false,
+        overloads: false,
+        promotes_shallowest: false,
+        includes_text: false,
+        lambdas_implement: false,
+        inherits_from_interfaces: false,
+        classes_are_objects: false,
+        assignments_retype: false,
+        writes_awaited_results: false,
+        globs_enter_scope: false,
+    };
 }
 
 /// A behaviour that a type gets by declaring a member.

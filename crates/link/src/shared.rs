@@ -39,6 +39,8 @@ pub struct Shared {
     extensions: Table<Key>,
     detached_methods: Table<Key>,
     interfaces: Table<Key>,
+    /// The packages' interfaces that only embed others.
+    pub composite_interfaces: Vec<Symbol>,
     /// The declarations whose globs hold in every file.
     pub globs: Vec<Symbol>,
 }
@@ -80,7 +82,8 @@ impl Shared {
         listed(&self.interfaces, member)
     }
 
-    pub fn add(&mut self, file: FileId, outline: &Outline, modules: &dyn Modules) {
+    /// Adds what a file contributes. A prelude has no `modules`, and is in no package.
+    pub fn add(&mut self, file: FileId, outline: &Outline, modules: Option<&dyn Modules>) {
         for &Ambient { scope, holder } in &outline.ambient {
             let symbol = Symbol { file, decl: holder };
             let name = outline.names.key(outline[holder].name);
@@ -88,6 +91,7 @@ impl Shared {
                 Scope::Global => self.add_ambient(symbol, None, outline),
                 Scope::Module(import) => self.add_ambient(symbol, Some(import), outline),
                 Scope::Package(written) => {
+                    let Some(modules) = modules else { continue };
                     let package = modules.package(file, &outline.names[written]);
                     self.add_package(symbol, package, outline.names.key(written), outline);
                 }
@@ -132,6 +136,9 @@ impl Shared {
             let symbol = holder.sibling(member.decl);
             self.members.entry((key, member.key)).or_default().push(symbol);
             if decl.flags.contains(Flags::STRUCTURAL) {
+                if decl.members.is_empty() {
+                    self.composite_interfaces.push(symbol);
+                }
                 for required in outline.members_of(member.decl) {
                     self.interfaces.entry(required.key).or_default().push(symbol);
                 }

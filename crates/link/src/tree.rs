@@ -91,6 +91,21 @@ pub trait Modules: Send + Sync {
         name.into()
     }
 
+    /// Whether `file` is in its package only when that is tested, so that no import loads it.
+    fn is_test_only(&self, _file: FileId) -> bool {
+        false
+    }
+
+    /// Whether two files may be in one compilation, and so share global imports and partial types.
+    fn are_compiled_together(&self, _one: FileId, _other: FileId) -> bool {
+        true
+    }
+
+    /// The file from whose top the paths in `from` start, if that is not where they are written.
+    fn path_root(&self, _from: FileId) -> Option<FileId> {
+        None
+    }
+
     /// The module that `name` means anywhere in `from` without an import.
     fn in_scope(&self, _from: FileId, _name: &str) -> Option<Module> {
         None

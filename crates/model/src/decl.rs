@@ -179,5 +179,7 @@ bitflags! {
         const PROPERTY = 1 << 26;
 /// A property that counts only if no object spread in after it has its name.
 const FALLBACK = 1 << 27;
+        /// A method that a compiler or a tool adds, and that stands for its initial value.
+        const GENERATED = 1 << 28;
     }
 }

@@ -70,6 +70,8 @@ pub enum Expr {
     /// in turn; a variable's empty list, what is added to it later. As a written type, the items
     /// are type arguments.
     Builtin(Builtin, List<NodeId>),
+    /// A type of the prelude, which no declaration of the project can hide.
+    Keyword(NameId),
     /// A generic with type arguments.
     Apply { generic: NodeId, arguments: List<NodeId> },
     /// The type `A | B`.
@@ -185,6 +187,7 @@ pub enum Builtin {
     Iterable,
     Generator,
     Future,
+    Optional,
 }
 
 /// A binary operator that a type can define.

@@ -105,7 +105,7 @@ impl Rules for PythonRules {
 
     fn builtin(&self, builtin: Builtin) -> (usize, Key) {
         match builtin {
-            Builtin::Object | Builtin::Pattern => (BUILTINS, key!("object")),
+            Builtin::Object | Builtin::Optional | Builtin::Pattern => (BUILTINS, key!("object")),
             Builtin::Boolean => (BUILTINS, key!("bool")),
             Builtin::Number => (BUILTINS, key!("int")),
             Builtin::String => (BUILTINS, key!("str")),

@@ -59,7 +59,7 @@ impl Rules for ScriptRules {
 
     fn builtin(&self, builtin: Builtin) -> (usize, Key) {
         let key = match builtin {
-            Builtin::Object | Builtin::Bytes | Builtin::Slice => key!("Object"),
+            Builtin::Object | Builtin::Optional | Builtin::Bytes | Builtin::Slice => key!("Object"),
             Builtin::Boolean => key!("Boolean"),
             Builtin::Number => key!("Number"),
             Builtin::String => key!("String"),

@@ -187,7 +187,7 @@ impl Binder<'_> {
     }
 
     /// Whether `class` has a supertype that can't be seen into.
-    pub(super) fn has_opaque_ancestor(&mut self, class: Symbol) -> bool {
+    pub(crate) fn has_opaque_ancestor(&mut self, class: Symbol) -> bool {
         self.ancestry(class).into_iter().any(|ancestor| self.class_of(ancestor).is_none())
     }
 

@@ -315,7 +315,10 @@ impl<'a> Binder<'a> {
     fn choice(&mut self, callee: Ty, call: &Call) -> Option<Choice> {
         let mut candidates = self.signatures(call.from, callee, call.new);
         let (first, overloads) = (*candidates.first()?, self.semantics(call.from).overloads);
-        if candidates.len() > 1 || overloads {
+        // Where macros hide arguments, their number rules out no lone function.
+        if candidates.len() > 1
+            || (overloads && (first.makes.is_some() || !self.semantics(call.from).includes_text))
+        {
             candidates.retain(|&mut it| self.takes_count(it, call));
         }
         match *candidates {
@@ -509,7 +512,7 @@ impl<'a> Binder<'a> {
             return result;
         }
         let is_generic = self.semantics(call.from).classes_are_objects
-            || (self.semantics(call.from).is_static && signature.receiver.is_none())
+            || self.semantics(call.from).is_static
             || !self
                 .body(signature.function.file)
                 .shape(signature.function.decl)

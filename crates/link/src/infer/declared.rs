@@ -48,7 +48,7 @@ impl Binder<'_> {
                 let instance = self.instance(symbol);
                 self.types.intern(Type::Class(instance))
             }
-            DeclKind::Object => self.instance(symbol),
+            DeclKind::Object | DeclKind::Extension => self.instance(symbol),
             DeclKind::EnumMember => self.enum_member(symbol),
             DeclKind::Getter => self.result(symbol),
             DeclKind::Setter => self.accessor_type(symbol),
@@ -175,7 +175,7 @@ impl Binder<'_> {
         let later = self.union_of_values(variable, later);
         let ty = self.types.union(&[initial, later]);
         if self.semantics(variable.file).is_static {
-            return self.types.widened(ty);
+            return if ty == Ty::NOTHING { Ty::UNKNOWN } else { self.types.widened(ty) };
         }
         let keeps_literal =
             decl.kind != DeclKind::Variable && !is_assigned && definition.values.is_empty();

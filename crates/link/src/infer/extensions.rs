@@ -11,7 +11,7 @@ use super::{
     unify::Bindings,
 };
 use crate::{
-    Binder,
+    Binder, Protocol,
     memo::Query,
     types::{At, Env, Ty, Type, Tys},
 };
@@ -76,7 +76,8 @@ impl Binder<'_> {
     pub(crate) fn partial_parts(&mut self, class: Symbol) -> Symbols {
         let arity = self.type_parameters(class).len();
         let mut parts = Symbols::new();
-        for &first in self.namesakes_in_package(class) {
+        let (modules, all) = (self.modules(class.file), self.namesakes_in_package(class));
+        for &first in all.iter().filter(|it| modules.are_compiled_together(class.file, it.file)) {
             for twin in self
                 .outline(first.file)
                 .twins(first.decl)
@@ -95,7 +96,7 @@ impl Binder<'_> {
 
     /// What the type parameters of `part` are, where those of `class` are `env`.
     pub(super) fn env_of_part(&mut self, part: Symbol, class: Symbol, env: Env) -> Env {
-        if part == class {
+        if part == class || (env == Env::EMPTY && self.decl(part).kind == DeclKind::Extension) {
             return env;
         }
         if self.decl(part).kind != DeclKind::Extension {
@@ -139,8 +140,11 @@ impl Binder<'_> {
     fn takes_receiver(&mut self, method: Symbol, receiver: Ty) -> bool {
         let body = self.body(method.file);
         let first = body[body.shape(method.decl).parameters].first();
-        let Some(wanted) = first.and_then(|&it| self.written_type_of(method.sibling(it))) else {
-            return true;
+        let written = first.and_then(|&it| self.written_type_of(method.sibling(it)));
+        let Some(wanted) =
+            written.or_else(|| self.parent(method).map(|block| self.extended(block)))
+        else {
+            return false;
         };
         self.aside(|this| this.conversion(method.file, receiver, wanted)).is_some()
     }
@@ -148,6 +152,11 @@ impl Binder<'_> {
     /// Whether the package of `method` is around some code of `from`, or is imported there.
     fn is_in_view(&mut self, method: Symbol, from: codefathom_model::FileId) -> bool {
         let (shared, outline) = (self.shared(from), self.outline(method.file));
+        if let Some(block) =
+            self.parent(method).filter(|&it| self.decl(it).kind == DeclKind::Extension)
+        {
+            return self.is_interface_in_view(block, from);
+        }
         let home = outline.ancestors(method.decl).find_map(|it| shared.home(method.sibling(it)));
         let Some((package, name)) = home.filter(|(_, name)| !name.is_empty()) else { return true };
         let own = self.outline(from);
@@ -160,6 +169,18 @@ impl Binder<'_> {
         is_around
             || imports(own)
             || shared.globs.iter().any(|it| imports(self.program.outline(it.file)))
+    }
+
+    /// Whether `from` names the interface that `block` implements, or may get it from a glob.
+    fn is_interface_in_view(&mut self, block: Symbol, from: codefathom_model::FileId) -> bool {
+        let (body, own) = (self.body(block.file), self.outline(from));
+        let Some(&node) = body[body.shape(block.decl).interfaces].first() else { return true };
+        let interface = self.written(At::within(block, node));
+        let name = self.class_of(interface).map(|it| self.key_of(it));
+        name.is_some_and(|name| {
+            own.names.keys().contains(&name)
+                || own.imports.iter().any(|it| it.kind == codefathom_model::ImportKind::Glob)
+        })
     }
 
     /// The definition of a function that `prototype` only declares, if just one can be it.
@@ -218,7 +239,9 @@ impl Binder<'_> {
 
     /// Every declaration of the name of `symbol` in its scope, in any file.
     pub(crate) fn namesakes(&mut self, symbol: Symbol) -> Symbols {
-        let (key, owner) = (self.key_of(symbol), self.owner_of(symbol));
+        let is_constructor = self.decl(symbol).kind == DeclKind::Constructor;
+        let key = self.protocol(symbol.file, Protocol::Construct).filter(|_| is_constructor);
+        let (key, owner) = (key.unwrap_or_else(|| self.key_of(symbol)), self.owner_of(symbol));
         let mut firsts = Symbols::from_slice(self.namesakes_in_package(symbol));
         if firsts.is_empty() {
             let holders = owner.map(|it| self.with_extensions(it)).unwrap_or_default();
@@ -243,7 +266,7 @@ impl Binder<'_> {
         firsts.into_iter().flat_map(twins).collect()
     }
 
-    fn first_member(&mut self, holder: Symbol, key: Key) -> Option<Symbol> {
+    pub(super) fn first_member(&mut self, holder: Symbol, key: Key) -> Option<Symbol> {
         self.outline(holder.file).member(holder.decl, key, false).map(|it| holder.sibling(it))
     }
 

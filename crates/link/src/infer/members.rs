@@ -5,7 +5,7 @@ use codefathom_model::{
 };
 use smallvec::SmallVec;
 
-use super::{Meaning, calls::Call};
+use super::{Meaning, calls::Call, names::MOST_TWINS};
 use crate::{
     Binder, Module, Protocol,
     types::{At, Env, Place, Ty, Type, Tys},
@@ -106,13 +106,34 @@ impl Binder<'_> {
             Search { wanted, role, receiver: None, on_class: false, depth: 0 },
             &mut found,
         );
-        if self.semantics(at.file).is_static && !matches!(found[0].meaning, Meaning::Decl(_)) {
-            found[0] = self.beyond_type(receiver, wanted, 4).unwrap_or(found[0]);
+        if self.semantics(at.file).is_static {
+            // A bare name of a library is a type, and nothing extends that.
+            let is_type = matches!(
+                (self.kind(receiver), self.expr(object)),
+                (Type::External(_, None), Expr::Name { .. })
+            );
+            let better = match found[0].meaning {
+                Meaning::Decl(it) if role == Role::Call && self.is_mere_data(it) => {
+                    self.detached_method(wanted, receiver)
+                }
+                Meaning::Decl(_) => None,
+                _ if is_type => None,
+                _ => self.beyond_type(receiver, wanted, 4),
+            };
+            found[0] = better.unwrap_or(found[0]);
         }
         if receiver == Ty::UNKNOWN && self.comes_from_missing_module(object) {
             found[0] = Found::miss(Cause::MissingModule);
         }
         found
+    }
+
+    /// Whether `member` is a field or property that can't be called.
+    fn is_mere_data(&mut self, member: Symbol) -> bool {
+        matches!(self.decl(member).kind, DeclKind::Field | DeclKind::Getter) && {
+            let ty = self.type_of(Meaning::Decl(member));
+            self.class_of(ty).is_some() && self.signatures(member.file, ty, false).is_empty()
+        }
     }
 
     /// A member that `receiver` lacks itself: an extension method, or one of what it points to.
@@ -172,6 +193,12 @@ impl Binder<'_> {
         let through = Search { receiver: search.receiver.or(Some(ty)), ..deeper };
         match self.kind(ty) {
             Type::Unknown | Type::Nothing => out.push(Found::miss(Cause::UnknownReceiver)),
+            Type::External(library, Some(name))
+                if !self.shared(search.wanted.from).extensions(name).is_empty() =>
+            {
+                let added = self.added_to_library_type(ty, name, through);
+                out.push(added.unwrap_or(Found::of(Meaning::External(library))));
+            }
             Type::External(library, name) => {
                 let shaped = name.is_none().then(|| self.shaped_in_prelude(library, search.wanted));
                 out.push(Found::of(shaped.flatten().unwrap_or(Meaning::External(library))));
@@ -257,6 +284,22 @@ impl Binder<'_> {
             }
         }
         out.extend(best);
+    }
+
+    /// A member that the project adds to the library's type `ty`, which is called `name`.
+    fn added_to_library_type(&mut self, ty: Ty, name: Key, search: Search<'_>) -> Option<Found> {
+        self.shared(search.wanted.from).extensions(name).iter().take(MOST_TWINS).find_map(|&block| {
+(self.extended(block) == ty).then_some(())?;
+let (body, mut found) = (self.body(block.file), Founds::new());
+found.extend(self.own_member(block, Env::EMPTY, search));
+for &interface in &body[body.shape(block.decl).interfaces] {
+let interface = self.written(At::within(block, interface));
+if self.class_of(interface).is_some() {
+self.search(interface, search, &mut found);
+}
+}
+found.into_iter().find(|it| matches!(it.meaning, Meaning::Decl(it) if !self.program.is_prelude(it.file)))
+})
     }
 
     /// A static language's prelude is flat: it has each name of its standard library once.
@@ -451,7 +494,7 @@ impl Binder<'_> {
         let semantics = self.semantics(owner.file);
         let in_static_table =
             search.on_class && !semantics.classes_are_objects && !semantics.is_static;
-        let parts = if self.may_have_parts(owner) {
+        let parts = if self.may_have_parts(owner) && self.decl(owner).kind != DeclKind::Extension {
             self.parts(owner)
         } else {
             SmallVec::from_slice(&[owner])
@@ -517,7 +560,8 @@ impl Binder<'_> {
         if let Type::Function { function, env: Env::EMPTY, receiver: None } = self.kind(declared)
             && (function == member || self.parent(function) == Some(owner))
         {
-            let takes_class = self.decl(function).flags.contains(Flags::CLASS_METHOD);
+            let takes_class = self.decl(function).flags.contains(Flags::CLASS_METHOD)
+                || (self.semantics(member.file).is_static && !self.has_receiver(function));
             let receiver = Some(receiver).filter(|_| !on_class || takes_class);
             return self.types.intern(Type::Function { function, env, receiver });
         }

@@ -62,6 +62,10 @@ impl Binder<'_> {
                 first.map_or(Meaning::Unbound(Cause::UnknownReceiver), |it| it.meaning)
             }
             Expr::Module(import) => self.imported(at.file, import),
+            Expr::Keyword(name) => {
+                let key = self.outline(at.file).names.key(name);
+                self.in_prelude(at.file, key).map_or(Meaning::ABSENT, Meaning::Decl)
+            }
             Expr::Decl(decl) => Meaning::Decl(Symbol { file: at.file, decl }),
             _ => Meaning::Unbound(Cause::UnknownReceiver),
         }
@@ -133,6 +137,13 @@ impl Binder<'_> {
         match meaning {
             Meaning::Decl(symbol) if symbol.decl != DeclId::MODULE => {
                 self.namesake_in(symbol, space)
+            }
+            // A module may share its name with a function that it holds.
+            Meaning::Decl(_)
+                if matches!(space, Space::Value | Space::Function | Space::Macro)
+                    && self.semantics(alias.file).is_static =>
+            {
+                Meaning::ABSENT
             }
             other => other,
         }
@@ -341,7 +352,7 @@ impl Binder<'_> {
         if matches!(package, Module::File(file) if self.program.is_prelude(*file)) {
             return None;
         }
-        let module = self.program.family(self.family(from)).modules.submodule(package, name)?;
+        let module = self.modules(from).submodule(package, name)?;
         Some(self.module_meaning(from, &module))
     }
 
@@ -458,6 +469,11 @@ impl Binder<'_> {
         let outline = self.outline(symbol.file);
         let decl = &outline[symbol.decl];
         if self.semantics(symbol.file).is_static {
+            if decl.flags.contains(Flags::GENERATED) {
+                let field = self.body(symbol.file)[symbol.decl].initial?;
+                let Expr::Decl(field) = self.expr(At::within(symbol, field)) else { return None };
+                return Some(symbol.sibling(field));
+            }
             let first = decl
                 .flags
                 .contains(Flags::PARTIAL)

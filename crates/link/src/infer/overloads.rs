@@ -10,7 +10,7 @@ use super::{
 };
 use crate::{
     Binder, Protocol,
-    types::{At, Ty, Type},
+    types::{At, Env, Ty, Type},
 };
 
 /// What it takes to pass a value of one type for another. A supertype costs its distance.
@@ -20,8 +20,10 @@ mod cost {
     pub const STEP: u32 = 2;
     /// One of the two can't be seen into, so it may be a supertype.
     pub const PERHAPS: u32 = 60;
+    /// By a constructor or an operator.
+    pub const DECLARED: u32 = 70;
     pub const ROOT: u32 = 80;
-    pub const CONVERTED: u32 = 1_000;
+    pub const BOXED: u32 = 1_000;
     pub const GATHERED: u32 = 10_000;
     pub const DETACHED: u32 = 100_000;
 }
@@ -54,68 +56,108 @@ impl Binder<'_> {
         if !decl.is_symbol() {
             return out.push(first);
         }
-        let includes = self.semantics(from).includes_text;
-        let mut own = self.namesakes(function);
-        own.retain(|&mut it| self.decl(it).kind.is_function());
-        if includes && own.len() > 1 {
-            // A definition elsewhere is known here by its prototype, which also has the defaults.
-            let included = self.included(from);
-            let is_declared = |this: &mut Self, it: Symbol| {
-                this.parent(it).is_some_and(|it| this.decl(it).kind != DeclKind::Extension)
-            };
-            own.retain(|&mut it| {
-                it == function
-                    || (is_declared(self, it)
-                        && (included.contains(&it.file) || it.file == function.file))
-            });
-        }
-        let is_detached = |this: &mut Self, it: Symbol| {
-            this.decl(it).flags.contains(Flags::STATIC) && this.has_receiver(it)
-        };
         let receiver = first.receiver.filter(|_| first.makes.is_none());
-        if receiver.is_none() || !is_detached(self, function) {
-            out.extend(own.into_iter().map(|function| Signature { function, ..first }));
-        }
-        let class = receiver.and_then(|it| self.class_of(it)).or_else(|| self.owner_of(function));
-        if let Some(class) = class
-            .filter(|_| first.makes.is_none() && !includes && self.semantics(from).members_in_scope)
-        {
-            let owner = self.owner_of(function);
-            let ancestors = self.ancestry(class);
-            let after =
-                ancestors.iter().position(|&it| self.class_of(it) == owner).map_or(0, |it| it + 1);
-            let root = self.builtin(from, Builtin::Object, &[]);
-            for &ancestor in ancestors[after..].iter().chain([&root]) {
-                let Some(base) = self.class_of(ancestor).filter(|&it| Some(it) != owner) else {
-                    continue;
-                };
-                let inherited = self.with_extensions(base).into_iter().find_map(|part| {
-                    self.program
-                        .outline(part.file)
-                        .member(part.decl, key, false)
-                        .map(|it| part.sibling(it))
-                });
-                let Some(inherited) = inherited else { continue };
-                let env = receiver
-                    .and_then(|it| self.upcast(it, base))
-                    .unwrap_or(crate::types::Env::EMPTY);
-                let functions: Symbols = self
-                    .namesakes(inherited)
-                    .into_iter()
-                    .filter(|&it| self.decl(it).kind.is_function())
-                    .collect();
-                out.extend(functions.into_iter().map(|function| Signature {
-                    function,
-                    env,
-                    ..first
-                }));
+        let (owner, given) = (self.owner_of(function), receiver.and_then(|it| self.class_of(it)));
+        if receiver.is_none() || given == owner || !self.is_extension_method(function) {
+            for function in self.own_overloads(function, from) {
+                // Called as a member of its own class, an extension method is a plain function.
+                let receiver = first.receiver.filter(|_| !self.is_extension_method(function));
+                out.push(Signature { function, receiver, ..first });
             }
+        }
+        let semantics = self.semantics(from);
+        let inherits =
+            first.makes.is_none() && semantics.members_in_scope && !semantics.includes_text;
+        if let Some(class) = given.or(owner).filter(|_| inherits) {
+            self.inherited_overloads(first, class, out);
         }
         if let Some(receiver) = receiver {
             let detached = self.detached_methods(super::Wanted::special(key, from), receiver);
             out.extend(detached.into_iter().map(|function| Signature { function, ..first }));
         }
         out.extend(Some(first).filter(|_| out.is_empty()));
+    }
+
+    fn own_overloads(&mut self, function: Symbol, from: FileId) -> Symbols {
+        let (semantics, mut own) = (self.semantics(from), self.namesakes(function));
+        own.retain(|&mut it| self.decl(it).kind.is_function());
+        if own.len() < 2 || self.program.is_prelude(function.file) {
+            return own;
+        }
+        if semantics.includes_text {
+            // A definition elsewhere is known here by its prototype, which also has the defaults.
+            let included = self.included(from);
+            own.retain(|&mut it| {
+                let is_declared =
+                    self.parent(it).is_some_and(|it| self.decl(it).kind != DeclKind::Extension);
+                it == function
+                    || (is_declared && (included.contains(&it.file) || it.file == function.file))
+            });
+            own.sort_by_key(|&it| !self.decl(it).flags.contains(Flags::BODILESS));
+            let mut defined = Symbols::new();
+            own.retain(|&mut it| {
+                let definition = self.definition_of(it).unwrap_or(it);
+                let is_new = !defined.contains(&definition);
+                defined.push(definition);
+                is_new
+            });
+            // A macro leaves no function of its name to be called, nor a choice between its forms.
+            let is_macro = self.decl(function).flags.contains(Flags::MACRO);
+            own.retain(|&mut it| {
+                it == function || !(is_macro || self.decl(it).flags.contains(Flags::MACRO))
+            });
+        } else if semantics.members_in_scope {
+            let is_partial = self
+                .owner_of(function)
+                .is_some_and(|it| self.decl(it).flags.contains(Flags::PARTIAL));
+            own.retain(|&mut it| {
+                it.file == from || is_partial || !self.decl(it).flags.contains(Flags::PRIVATE)
+            });
+        } else {
+            // Namesakes in one block are for different platforms.
+            own.dedup_by_key(|it| self.parent(*it));
+        }
+        if own.is_empty() { Symbols::from_slice(&[function]) } else { own }
+    }
+
+    /// Adds the namesakes of `first` that `class` inherits from beyond the type that declares it.
+    fn inherited_overloads(
+        &mut self,
+        first: Signature,
+        class: Symbol,
+        out: &mut SmallVec<[Signature; 2]>,
+    ) {
+        let (key, owner) = (self.key_of(first.function), self.owner_of(first.function));
+        let mut ancestors: Symbols =
+            self.ancestry(class).into_iter().filter_map(|it| self.class_of(it)).collect();
+        // A prelude's class leaves its methods to the interfaces that it implements.
+        let is_library_class = |this: &mut Self, it: Symbol| {
+            this.program.is_prelude(it.file) && this.decl(it).kind == DeclKind::Class
+        };
+        let has_interface_members = self.semantics(class.file).inherits_from_interfaces
+            || self.decl(class).kind == DeclKind::Interface
+            || ancestors.iter().chain([&class]).any(|&it| is_library_class(self, it));
+        ancestors
+            .retain(|&mut it| has_interface_members || self.decl(it).kind != DeclKind::Interface);
+        ancestors.extend(self.builtin_class(class.file, Builtin::Object));
+        let after = ancestors.iter().position(|&it| Some(it) == owner).map_or(0, |it| it + 1);
+        for &base in &ancestors[after..] {
+            let parts = self.with_extensions(base);
+            let Some(inherited) = parts.into_iter().find_map(|part| self.first_member(part, key))
+            else {
+                continue;
+            };
+            let env = first.receiver.and_then(|it| self.upcast(it, base)).unwrap_or(Env::EMPTY);
+            for function in self.namesakes(inherited) {
+                if self.decl(function).kind.is_function() {
+                    out.push(Signature { function, env, ..first });
+                }
+            }
+        }
+    }
+
+    fn is_extension_method(&mut self, function: Symbol) -> bool {
+        self.decl(function).flags.contains(Flags::STATIC) && self.has_receiver(function)
     }
 
     pub(super) fn has_receiver(&mut self, function: Symbol) -> bool {
@@ -137,8 +179,13 @@ impl Binder<'_> {
             return candidates.first().copied().map(Choice::Tie);
         };
         let is_alone = ranked.len() == 1;
+        let has_sure_rival =
+            ranked.iter().any(|it| it.cost > least && it.cost < cost::DETACHED && it.is_certain);
         ranked.retain(|it| it.cost == least);
         let mut best = ranked[0];
+        if has_sure_rival && !best.is_certain {
+            return Some(Choice::Tie(best.signature));
+        }
         for &other in &ranked[1..] {
             if self.has_same_parameters(best.signature.function, other.signature.function)
                 || self.overrides(best.signature, other.signature)
@@ -171,6 +218,12 @@ impl Binder<'_> {
                 Value::At(at) => self.aside(|this| this.value(at)),
                 Value::Typed(ty) => ty,
             };
+            // Nothing is known of a library's constant or field.
+            let actual = if matches!(self.kind(actual), Type::External(_, None)) {
+                Ty::UNKNOWN
+            } else {
+                actual
+            };
             let whole = self.written_type_of(parameter).unwrap_or(Ty::UNKNOWN);
             let whole = self.in_signature(whole, signature);
             let is_rest = gathers && position + 1 >= parameters.len();
@@ -178,24 +231,24 @@ impl Binder<'_> {
                 || (call.arguments.len() == parameters.len() && actual != Ty::UNKNOWN))
                 .then(|| self.conversion(call.from, actual, whole))
                 .flatten();
-            let cost = match as_whole {
+            let (cost, target) = match as_whole {
                 Some(cost) => {
                     is_gathered &= !is_rest;
-                    cost
+                    (cost, whole)
                 }
                 None if is_rest => {
                     let item = self.parameter_type(signature, parameter);
-                    self.conversion(call.from, actual, item)?
+                    (self.conversion(call.from, actual, item)?, item)
                 }
                 None => return None,
             };
-            ranked.is_certain &= actual != Ty::UNKNOWN && cost != cost::PERHAPS;
+            ranked.is_certain &=
+                (actual != Ty::UNKNOWN || self.is_root(call.from, target)) && cost != cost::PERHAPS;
             ranked.cost += cost;
         }
-        let is_detached = signature.receiver.is_some()
-            && self.decl(signature.function).flags.contains(Flags::STATIC)
-            && self.has_receiver(signature.function);
-        if let (true, Some(receiver)) = (is_detached, signature.receiver) {
+        if let Some(receiver) =
+            signature.receiver.filter(|_| self.is_extension_method(signature.function))
+        {
             let own = self.parameter_type(signature, self.first_parameter(signature.function)?);
             ranked.cost += cost::DETACHED + self.conversion(call.from, receiver, own)?;
         }
@@ -235,9 +288,33 @@ impl Binder<'_> {
         one.len() == other.len() && one.iter().zip(&other).all(|(&a, &b)| self.is_same_erased(a, b))
     }
 
+    /// Whether `own` takes and gives what `required` does. A type parameter stands for any type.
+    pub(crate) fn has_same_signature(&mut self, own: Symbol, required: Symbol) -> bool {
+        let [gives, wanted] =
+            [own, required].map(|it| self.written_type_of(it).unwrap_or(Ty::NOTHING));
+        let is_generic = self.has_open_parameter(required);
+        (self.has_same_parameters(own, required)
+            || (is_generic && self.parameter_count(own) == self.parameter_count(required)))
+            && (self.is_same_erased(gives, wanted) || self.types.is_open(wanted))
+    }
+
     fn is_same_erased(&self, one: Ty, other: Ty) -> bool {
         match (self.kind(one), self.kind(other)) {
-            (Type::Parameter(_), Type::Parameter(_)) => true,
+            // Function types and structural ones are each written anew, and are not looked into.
+            (Type::Parameter(_), Type::Parameter(_))
+            | (Type::Function { .. }, Type::Function { .. }) => true,
+            (Type::Instance(a, _), Type::Instance(b, _))
+                if [a, b]
+                    .iter()
+                    .all(|it| self.program.outline(it.file)[it.decl].kind == DeclKind::Object) =>
+            {
+                true
+            }
+            (Type::Tuple { items: one, .. }, Type::Tuple { items: other, .. }) => {
+                let (one, other) = (&self.types[one], &self.types[other]);
+                one.len() == other.len()
+                    && one.iter().zip(other).all(|(&a, &b)| self.is_same_erased(a, b))
+            }
             (Type::Instance(a, one), Type::Instance(b, other)) => {
                 a == b
                     && self
@@ -258,7 +335,7 @@ impl Binder<'_> {
                 self.parameter_type(other, other.function.sibling(b)),
             );
             self.conversion(call.from, a, b)
-                .is_some_and(|cost| cost < cost::CONVERTED && cost != cost::PERHAPS)
+                .is_some_and(|cost| cost < cost::BOXED && cost != cost::PERHAPS)
         })
     }
 
@@ -282,13 +359,19 @@ impl Binder<'_> {
             return Some(steps * cost::STEP);
         }
         let is_closed = names.map(|name| name.is_some_and(|it| rules.is_closed(it)));
-        let is_root = self.class_of(target).is_some()
-            && self.class_of(target) == self.builtin_class(from, Builtin::Object);
         let is_boxed = names[0].is_some_and(|it| rules.is_scalar(it));
+        if let Some(inner) = self.wrapped(from, target) {
+            let (own, extra) = self.wrapped(from, actual).map_or((actual, 1), |it| (it, 0));
+            return if own == Ty::NOTHING {
+                Some(cost::STEP)
+            } else {
+                self.convert(from, own, inner, depth).map(|cost| cost + extra)
+            };
+        }
         match (self.kind(actual), self.kind(target)) {
-            (Type::Nothing, _) => {
-                (!names[1].is_some_and(|it| rules.is_scalar(it))).then_some(cost::STEP)
-            }
+            (Type::Nothing, _) => (self.semantics(from).includes_text
+                || !self.is_plain_value(from, target))
+            .then_some(cost::STEP),
             (Type::Union(list) | Type::Intersection(list), _) => self
                 .types
                 .items(list)
@@ -310,7 +393,9 @@ impl Binder<'_> {
             (Type::Function { function, .. }, _) => {
                 self.convert_function(from, function, target, is_closed[1])
             }
-            _ if is_root => Some(cost::ROOT + if is_boxed { cost::CONVERTED } else { 0 }),
+            _ if self.is_root(from, target) => {
+                Some(cost::ROOT + if is_boxed { cost::BOXED } else { 0 })
+            }
             (Type::Parameter(parameter), _) => match self.bound(parameter) {
                 Ty::UNKNOWN => self.semantics(from).includes_text.then_some(cost::PERHAPS),
                 bound => self.convert(from, bound, target, depth).map(|cost| cost + cost::STEP),
@@ -322,6 +407,30 @@ impl Binder<'_> {
                 .as_supertype(from, actual, target, is_closed, depth)
                 .or_else(|| self.by_declared_conversion(from, actual, target, depth)),
         }
+    }
+
+    fn is_root(&mut self, from: FileId, ty: Ty) -> bool {
+        self.class_of(ty).is_some_and(|it| Some(it) == self.builtin_class(from, Builtin::Object))
+    }
+
+    /// Whether a value of `ty` is never null.
+    pub(super) fn is_plain_value(&mut self, from: FileId, ty: Ty) -> bool {
+        let has_structs = self.protocol(from, Protocol::Convert).is_some();
+        let own = self
+            .class_of(ty)
+            .filter(|it| has_structs && !self.program.is_prelude(it.file))
+            .map(|it| self.decl(it));
+        own.is_some_and(|it| {
+            it.kind == DeclKind::Enum
+                || (it.kind == DeclKind::Class && it.flags.contains(Flags::OTHER_WORD))
+        }) || self.library_name(ty).is_some_and(|it| self.rules(from).is_scalar(it))
+    }
+
+    /// The plain value that `ty` lets be null.
+    fn wrapped(&mut self, from: FileId, ty: Ty) -> Option<Ty> {
+        let Type::Instance(class, env) = self.kind(ty) else { return None };
+        let (_, inner) = self.types.pairs(env).next()?;
+        (self.builtin_class(from, Builtin::Optional) == Some(class)).then_some(inner)
     }
 
     /// The name of a library's type, whether or not the prelude gives it a shape.
@@ -442,7 +551,7 @@ impl Binder<'_> {
                     && gives_it
                     && self.convert(from, actual, takes, 1).is_some_and(|it| it < cost::PERHAPS)
                 {
-                    return Some(cost::CONVERTED * 2);
+                    return Some(cost::DECLARED);
                 }
             }
         }
@@ -477,11 +586,8 @@ impl Binder<'_> {
         }
         let other = self.value(right);
         let (left, other) = (self.types.widened(left), self.types.widened(other));
-        let [Some(a), Some(b)] = [left, other].map(|it| self.library_name(it)) else { return left };
-        match self.rules(right.file).arithmetic(a, b) {
-            name if name == a => left,
-            name if name == b => other,
-            name => self.prelude_type(right.file, name).unwrap_or(left),
-        }
+        let [a, b] = [left, other].map(|it| self.library_name(it));
+        let name = self.rules(right.file).arithmetic(a, b);
+        name.and_then(|name| self.in_prelude(right.file, name)).map_or(left, |it| self.instance(it))
     }
 }

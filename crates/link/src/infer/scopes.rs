@@ -41,6 +41,7 @@ impl<'a> Binder<'a> {
                 DeclKind::Module | DeclKind::Namespace => {
                     self.in_namespace(scope, wanted, role).map(Found::of)
                 }
+                kind if kind.is_function() => self.in_function(scope, wanted).map(Found::of),
                 _ if !semantics.members_in_scope => None,
                 DeclKind::Class | DeclKind::Interface | DeclKind::Enum => {
                     let this = self.types.intern(Type::This(scope));
@@ -60,6 +61,13 @@ impl<'a> Binder<'a> {
         let is_better = meaning.is_bound()
             && (wanted.space != Space::Function || matches!(meaning, Meaning::Decl(_)));
         Founds::from_elem(inherited.filter(|_| !is_better).unwrap_or(Found::of(meaning)), 1)
+    }
+
+    /// An item that is in scope in the whole of `function`, as its locals are not.
+    fn in_function(&mut self, function: Symbol, wanted: Wanted<'_>) -> Option<Meaning> {
+        let own = self.outline(function.file).member(function.decl, wanted.key, false);
+        let own = own.map(|it| self.settle(function.sibling(it), wanted.space));
+        own.filter(|it| *it != Meaning::ABSENT).or_else(|| self.through_globs(function, wanted))
     }
 
     /// A member of the type `this`. What a supertype outside the project may supply goes to `vague`.
@@ -125,8 +133,9 @@ impl<'a> Binder<'a> {
 
     /// Whether other files may have a say in what a file's own declaration means there.
     fn is_one_of_many(&mut self, symbol: Symbol) -> bool {
-        self.decl(symbol).flags.contains(Flags::PARTIAL)
-            || self.semantics(symbol.file).includes_text
+        let decl = self.decl(symbol);
+        decl.flags.contains(Flags::PARTIAL)
+            || (self.semantics(symbol.file).includes_text && decl.kind != DeclKind::Alias)
     }
 
     /// A member or a subpackage of the package `name`.
@@ -158,13 +167,15 @@ impl<'a> Binder<'a> {
             return self.among_included(&candidates, wanted);
         }
         let (&first, &last) = (candidates.first()?, candidates.last()?);
-        if first == last || self.decl(first).flags.contains(Flags::PARTIAL) {
+        if first == last {
             return Some(Meaning::Decl(first));
         }
         // The same name twice in one package is for another platform, or in another project.
-        let modules = &self.program.family(self.family(wanted.from)).modules;
+        let modules = self.modules(wanted.from);
         let nearest = candidates.iter().min_by_key(|it| modules.distance(wanted.from, it.file))?;
-        Some(Meaning::Decl(*nearest))
+        let is_partial = self.decl(*nearest).flags.contains(Flags::PARTIAL);
+        let whole = is_partial.then(|| self.merged_into(*nearest)).flatten();
+        Some(Meaning::Decl(whole.unwrap_or(*nearest)))
     }
 
     /// Where files are included as text, a name means what the included files declare.
@@ -234,20 +245,26 @@ impl<'a> Binder<'a> {
 
     /// A name that nothing around it declares: a package, or something of a library.
     fn beyond_scopes(&mut self, wanted: Wanted<'_>) -> Meaning {
-        let from = wanted.from;
-        let mut globs = self.shared(from).globs.iter().take(MOST_TWINS);
-        let found = globs.find_map(|&holder| self.through_globs(holder, wanted));
-        let found =
-            found.or_else(|| self.in_package("", wanted)).or_else(|| self.named_module(wanted));
-        found.unwrap_or_else(|| self.free_name(wanted))
+        let (from, modules) = (wanted.from, self.modules(wanted.from));
+        if self.program.is_prelude(from) {
+            return self.free_name(wanted);
+        }
+        let globs = self.shared(from).globs.iter();
+        let mut globs =
+            globs.filter(|it| modules.are_compiled_together(from, it.file)).take(MOST_TWINS);
+        let starts_path = matches!(wanted.space, Space::Type | Space::Any);
+        globs
+            .find_map(|&holder| self.through_globs(holder, wanted))
+            .or_else(|| self.in_package("", wanted))
+            .or_else(|| self.named_module(wanted))
+            .or_else(|| self.export(modules.path_root(from).filter(|_| starts_path)?, wanted))
+            .unwrap_or_else(|| self.free_name(wanted))
     }
 
     /// The module that goes by `wanted` without an import saying so.
     fn named_module(&mut self, wanted: Wanted<'_>) -> Option<Meaning> {
         let (from, shared) = (wanted.from, self.shared(wanted.from));
-        if let Some(module) =
-            self.program.family(self.family(from)).modules.in_scope(from, wanted.name)
-        {
+        if let Some(module) = self.modules(from).in_scope(from, wanted.name) {
             return Some(self.module_meaning(from, &module));
         }
         let imported = self.program.imports(from).iter().find(|module| {

@@ -192,6 +192,10 @@ impl Binder<'_> {
         } else if self.builtin_class(from, Builtin::Iterable) == Some(class) {
             let (pattern, item) = (self.iterated(from, pattern), self.iterated(from, actual));
             self.unify(pattern, item, bindings);
+        } else if matches!(self.kind(actual), Type::Function { .. })
+            && self.semantics(from).is_static
+        {
+            self.unify_signatures(pattern, actual, false, bindings);
         } else if self.decl(class).kind != DeclKind::Class
             && bindings.depth <= DEEPEST_STRUCTURAL_MATCH
         {

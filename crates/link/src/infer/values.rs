@@ -6,7 +6,7 @@ use super::{Meaning, Wanted};
 use crate::{
     Binder,
     memo::Query,
-    types::{At, Ty, Type, Tys},
+    types::{At, Env, Ty, Type, Tys},
 };
 
 /// How many items of a collection are read for its type.
@@ -115,10 +115,13 @@ impl Binder<'_> {
             }
             Expr::Either(left, right) => {
                 let first = of(self, left);
-                if first.is_known() && self.semantics(file).is_static {
-                    return first;
+                if self.semantics(file).is_static {
+                    // Both sides have one type, so the more telling one will do.
+                    let is_vague =
+                        !first.is_known() || matches!(self.kind(first), Type::External(_, None));
+                    let second = if is_vague { of(self, right) } else { first };
+                    return if second == Ty::NOTHING { first } else { second };
                 }
-                let first = if self.semantics(file).is_static { Ty::NOTHING } else { first };
                 let both = [first, of(self, right)];
                 self.either(both)
             }
@@ -132,7 +135,8 @@ impl Binder<'_> {
             }
             Expr::Template(_) => self.builtin(file, Builtin::String, &[]),
             Expr::Builtin(builtin, items) => self.collection(at, builtin, items),
-            Expr::Union(_) | Expr::ClassOf(_) => {
+            Expr::ClassOf(_) if self.semantics(file).is_static => self.written(at),
+            Expr::Union(_) | Expr::ClassOf(_) | Expr::Keyword(_) => {
                 let instance = self.written(at);
                 self.class_type(instance)
             }
@@ -197,6 +201,20 @@ impl Binder<'_> {
         {
             return ty;
         }
+        if let (Type::Unknown | Type::External(..), Expr::Member { object, name, .. }) =
+            (self.kind(ty), self.expr(callee))
+            && self.semantics(at.file).is_static
+        {
+            // Whatever the receiver is, it has the methods of all objects.
+            let key = self.outline(at.file).names.key(name);
+            let (root, receiver) =
+                (self.builtin_class(at.file, Builtin::Object), self.value(at.to(object)));
+            if let Some(function) = root.and_then(|root| self.first_member(root, key)) {
+                let method = Type::Function { function, env: Env::EMPTY, receiver: Some(receiver) };
+                let method = self.types.intern(method);
+                return self.call_result(method, &call);
+            }
+        }
         self.call_result(ty, &call)
     }
 
@@ -232,9 +250,11 @@ impl Binder<'_> {
                     self.types.union(&side)
                 })
                 .collect(),
-            Builtin::List | Builtin::Set | Builtin::Generator | Builtin::Future => {
-                Tys::from_slice(&[self.types.union(&types)])
-            }
+            Builtin::List
+            | Builtin::Set
+            | Builtin::Iterable
+            | Builtin::Generator
+            | Builtin::Future => Tys::from_slice(&[self.types.union(&types)]),
             _ => Tys::new(),
         };
         self.builtin(at.file, builtin, &arguments)

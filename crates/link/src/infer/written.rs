@@ -33,11 +33,14 @@ impl Binder<'_> {
                 let class = self.value(at);
                 self.instance_of(file, class)
             }
-            Expr::Name { .. } | Expr::Member { .. } | Expr::Module(_) => self.applied(at, &[]),
+            Expr::Name { .. } | Expr::Member { .. } | Expr::Module(_) | Expr::Keyword(_) => {
+                self.applied(at, &[])
+            }
             Expr::Apply { generic, arguments } => {
-                let arguments = self.all_written(file, arguments);
+                let arguments = self.type_arguments(at.to(generic), arguments);
                 self.applied(at.to(generic), &arguments)
             }
+            Expr::Named { value, .. } => self.written(at.to(value)),
             Expr::Index { object, index } if self.semantics(file).classes_are_objects => {
                 let arguments = match self.expr(at.to(index)) {
                     Expr::Builtin(Builtin::Tuple, items) => self.all_written(file, items),
@@ -55,6 +58,14 @@ impl Binder<'_> {
                 let is_fixed = !self.body(file)[items].iter().any(|&node| is_spread(self, node));
                 let items = self.all_written(file, items);
                 self.tuple(file, &items, is_fixed)
+            }
+            Expr::Builtin(Builtin::Optional, inner) => {
+                // Only a plain value needs a wrapper to be null.
+                let inner = self.all_written(file, inner);
+                match inner.first() {
+                    Some(&inner) if !self.is_plain_value(file, inner) => inner,
+                    _ => self.builtin(file, Builtin::Optional, &inner),
+                }
             }
             Expr::Builtin(builtin, arguments) => {
                 let arguments = self.all_written(file, arguments);
@@ -99,6 +110,27 @@ impl Binder<'_> {
         }
     }
 
+    /// The arguments of `generic` in order. One that is named after no parameter comes next.
+    fn type_arguments(&mut self, generic: At, nodes: List<NodeId>) -> Tys {
+        let (outline, body) = (self.outline(generic.file), self.body(generic.file));
+        let mut arguments = Tys::new();
+        for &node in &body[nodes] {
+            let mut position = arguments.len();
+            if let Expr::Named { name, .. } = body[node].expr
+                && let Meaning::Decl(generic) = self.meaning(generic)
+            {
+                let (key, other) = (outline.names.key(name), self.body(generic.file));
+                let mut parameters = other[other.shape(generic.decl).type_parameters].iter();
+                position = parameters
+                    .position(|&it| self.key_of(generic.sibling(it)) == key)
+                    .unwrap_or(position);
+            }
+            arguments.resize(arguments.len().max(position + 1), Ty::UNKNOWN);
+            arguments[position] = self.written(generic.to(node));
+        }
+        arguments
+    }
+
     fn is_dependent(&mut self, member: At) -> bool {
         let found = self.members_at(member)[0];
         matches!((found.meaning, found.source), (Meaning::Decl(it), Source::Member { env, .. }) if env != Env::EMPTY && self.decl(it).kind == DeclKind::TypeAlias)
@@ -106,8 +138,10 @@ impl Binder<'_> {
 
     /// The type that the name at `generic` means, with `arguments`.
     fn applied(&mut self, generic: At, arguments: &[Ty]) -> Ty {
-        if !matches!(self.expr(generic), Expr::Name { .. } | Expr::Member { .. } | Expr::Module(_))
-        {
+        if !matches!(
+            self.expr(generic),
+            Expr::Name { .. } | Expr::Member { .. } | Expr::Module(_) | Expr::Keyword(_)
+        ) {
             return self.written(generic);
         }
         let meaning = self.meaning(generic);
@@ -268,11 +302,15 @@ impl Binder<'_> {
         Some(Symbol { file, decl })
     }
 
-    /// An instance of the prelude's type `name`.
-    pub(super) fn prelude_type(&mut self, from: FileId, name: codefathom_model::Key) -> Option<Ty> {
+    /// The prelude's declaration of `name`.
+    pub(super) fn in_prelude(
+        &mut self,
+        from: FileId,
+        name: codefathom_model::Key,
+    ) -> Option<Symbol> {
         let file = self.program.prelude_file(self.family(from), 0);
         let decl = self.outline(file).member(codefathom_model::DeclId::MODULE, name, false)?;
-        Some(self.instance(Symbol { file, decl }))
+        Some(Symbol { file, decl })
     }
 
     pub(super) fn builtin(&mut self, file: FileId, builtin: Builtin, arguments: &[Ty]) -> Ty {

@@ -1,0 +1,341 @@
+//! Functions, variables, aliases and namespaces.
+
+use codefathom_model::{DeclId, DeclKind, Flags, Key, NodeId, Role, Scope, Space};
+
+use super::{Extractor, declarators::name_of};
+use crate::{
+    builder::Items,
+    static_rules::CONSTRUCTOR,
+    syntax::{Lower, Node},
+};
+
+fn has_word(node: Node<'_>, word: &str) -> bool {
+    node.tokens().take_while(|it| it.role() != "declarator").any(|it| it.text() == word)
+}
+
+impl<'t> Extractor<'t> {
+    pub(super) fn declaration(&mut self, node: Node<'t>) -> Option<NodeId> {
+        match node.kind() {
+            "declaration"
+            | "field_declaration"
+            | "function_definition"
+            | "parameter_declaration" => {
+                let outer = self.out.owner;
+                self.scoped_if(!self.out.in_function(), |this| this.declarators(node));
+                self.out.owner = outer;
+            }
+            "type_definition" | "alias_declaration" => self.alias(node)?,
+            "template_declaration" => {
+                self.template = Some(node);
+                self.visit(node.children().filter(|it| it.role() != "parameters"));
+                self.template = None;
+            }
+            "namespace_definition" => self.namespace(node)?,
+            "using_declaration" | "namespace_alias_definition" => self.using(node)?,
+            "access_specifier" => {
+                self.access = match node.text() {
+                    "private" => Flags::PRIVATE,
+                    "protected" => Flags::PROTECTED,
+                    _ => Flags::empty(),
+                }
+            }
+            "field_initializer" => {
+                self.path(None, node.first()?, Role::Write, Space::Value);
+                self.visit(node.children().skip(1));
+            }
+            "friend_declaration" => {
+                // A friend that is defined here is the namespace's.
+                let class = std::mem::replace(&mut self.out.owner, self.holder);
+                self.visit(node.child("function_definition"));
+                self.out.owner = class;
+            }
+            "attribute_specifier" | "attribute_declaration" | "preproc_call" | "goto_statement" => {
+            }
+            kind if kind.starts_with("preproc") => return self.directive(node),
+            _ => return self.otherwise(node),
+        }
+        None
+    }
+
+    fn scoped_if(&mut self, is_scoped: bool, lower: impl FnOnce(&mut Self)) {
+        if is_scoped { self.scoped(lower) } else { lower(self) }
+    }
+
+    fn declarators(&mut self, node: Node<'t>) {
+        let first = node.field("declarator").map(name_of);
+        if let Some((Some(name), Some(declarator))) =
+            first.filter(|_| node.kind() == "function_definition")
+        {
+            self.function(node, name, declarator, node.field("declarator"));
+            return;
+        }
+        let is_prototype = |this: &Self, function: Option<Node<'t>>| {
+            function.is_some() && !(this.is_cpp && this.out.in_function())
+        };
+        let mut base = None;
+        if !first.is_some_and(|it| is_prototype(self, it.1)) {
+            base = self.written(node.field("type"));
+        }
+        for declarator in node.fields("declarator") {
+            match name_of(declarator) {
+                (Some(name), Some(function)) if is_prototype(self, Some(function)) => {
+                    _ = self.function(node, name, function, Some(declarator))
+                }
+                _ => _ = self.variable(node, declarator, base),
+            }
+        }
+        // The members of a nameless union or struct are those of the one around it.
+        if let (None, Some(inner), "field_declaration") = (first, base, node.kind())
+            && node
+                .field("type")
+                .is_some_and(|it| it.field("name").is_none() && it.kind() != "enum_specifier")
+        {
+            self.add_base(self.out.owner, inner);
+        }
+        self.visit(node.field("body"));
+    }
+
+    fn add_base(&mut self, owner: DeclId, base: NodeId) {
+        let mut bases = Items::from_slice(&self.out.body[self.out.body.shape(owner).bases]);
+        bases.push(base);
+        self.set_bases(owner, &bases);
+    }
+
+    fn linkage(&self, node: Node<'t>) -> Flags {
+        let in_class = self.out.outline[self.out.owner].kind == DeclKind::Class;
+        match (has_word(node, "static"), in_class) {
+            (true, true) => self.access | Flags::STATIC,
+            (true, false) => Flags::PRIVATE,
+            _ if self.access.is_empty() => Flags::EXPORTED,
+            _ => self.access,
+        }
+    }
+
+    fn variable(
+        &mut self,
+        node: Node<'t>,
+        declarator: Node<'t>,
+        base: Option<NodeId>,
+    ) -> Option<()> {
+        let declared = self.declarator(Some(declarator), base);
+        let name = self.qualified_declaration(declared.name?)?;
+        if let Some(arguments) = declared.function {
+            // In a function, `T name(a)` is a variable, and what look like types are its arguments.
+            for argument in arguments.inside("parameters") {
+                argument.field("type").into_iter().for_each(|it| {
+                    _ = self.path(
+                        None,
+                        it,
+                        if argument.field("declarator").is_some() {
+                            Role::Call
+                        } else {
+                            Role::Read
+                        },
+                        Space::Value,
+                    )
+                });
+            }
+        }
+        let value = self.initializer(
+            declared.value.or(node.field("default_value")).or(node.field("value")),
+            declared.written,
+        );
+        if name.kind() == "structured_binding_declarator" {
+            self.locals(name, None, value);
+            return None;
+        }
+        let in_class = self.out.outline[self.out.owner].kind == DeclKind::Class;
+        let mut flags = self.linkage(node);
+        flags.set(Flags::BODILESS, has_word(node, "extern") && declared.value.is_none());
+        let decl = self.declare(
+            if in_class { DeclKind::Field } else { DeclKind::Variable },
+            name,
+            node,
+            flags,
+        );
+        self.define(decl, declared.written, value);
+        Some(())
+    }
+
+    /// The last part of a declaration's name. If it is qualified, the owner becomes a block that
+    /// adds to what qualifies it.
+    pub(super) fn qualified_declaration(&mut self, name: Node<'t>) -> Option<Node<'t>> {
+        let (mut last, mut scopes) = (name, Items::new());
+        while last.kind() == "qualified_identifier" {
+            scopes.extend(last.field("scope"));
+            last = last.fields("name").last()?;
+        }
+        if let Some(&innermost) = scopes.last() {
+            let block = self.add(
+                DeclKind::Extension,
+                innermost.field("name").unwrap_or(innermost),
+                name,
+                Flags::empty(),
+            );
+            let outer = std::mem::replace(&mut self.out.owner, block);
+            if innermost.kind() == "template_type" {
+                self.generics(block);
+            }
+            self.out.owner = outer;
+            let written = scopes.into_iter().try_fold(None, |object, scope| {
+                self.path(object, scope, Role::Type, Space::Type).map(Some)
+            });
+            self.out.definition(block).written = written.flatten();
+            self.share(block, Scope::Type);
+            self.out.owner = block;
+        }
+        Some(last.field("name").filter(|_| last.kind().starts_with("template")).unwrap_or(last))
+    }
+
+    fn function(
+        &mut self,
+        node: Node<'t>,
+        name: Node<'t>,
+        function: Node<'t>,
+        declarator: Option<Node<'t>>,
+    ) -> Option<()> {
+        let is_plain =
+            self.out.outline[self.out.owner].kind != DeclKind::Class && name.kind() == "identifier";
+        if is_plain && self.is_cpp && node.field("type").is_none() {
+            return self.test_case(node, function);
+        }
+        let flags = self.linkage(node);
+        let name = self.qualified_declaration(name)?;
+        let owner = self.out.owner;
+        let is_member =
+            matches!(self.out.outline[owner].kind, DeclKind::Class | DeclKind::Extension);
+        let kind = match is_member {
+            true if name.text() == self.out.outline.name_of(owner) => DeclKind::Constructor,
+            true => DeclKind::Method,
+            false => DeclKind::Function,
+        };
+        let decl = self.add(kind, name, node, flags);
+        if name.kind().starts_with("operator") {
+            let spelled: String = name.text().split('(').next()?.split_whitespace().collect();
+            self.out.decl(decl).name =
+                self.out.intern(if spelled == "operator" { "operator()" } else { &spelled });
+        }
+        let own = self.out.decl(decl);
+        own.flags.set(Flags::BODILESS, node.kind() != "function_definition");
+        own.flags.set(Flags::EXPLICIT, has_word(node, "explicit"));
+        own.flags.set(
+            Flags::ABSTRACT,
+            node.field("default_value").or(node.child("pure_virtual_clause")).is_some(),
+        );
+        own.signature.end = declarator?.span().end;
+        // A prototype inside a function still declares what the whole program shares.
+        let holder = if self.out.outline[owner].kind.is_function() { self.holder } else { owner };
+        match (kind, self.out.outline.name_of(decl)) {
+            _ if node.child("delete_method_clause").is_some() => {}
+            (DeclKind::Constructor, _) => self.out.add_member_as(holder, CONSTRUCTOR, decl, false),
+            (_, "operator()") => self.out.add_member_as(holder, Key::CALL, decl, false),
+            _ => self.out.add_member(holder, decl, false),
+        }
+        self.out.decl(decl).parent = Some(holder);
+        self.in_function(decl, |this| {
+            this.generics(decl);
+            let base = this.written(node.field("type").or(name.field("type")));
+            let result = this.declarator(declarator, base).written;
+            this.header(decl, Some(function), result);
+            this.visit(
+                node.child("field_initializer_list")
+                    .into_iter()
+                    .chain(node.field("body"))
+                    .chain(node.child("try_statement")),
+            );
+        });
+        Some(())
+    }
+
+    /// `TEST_F(Fixture, Name) { … }` and its kin: a method of a subclass of the fixture, if any.
+    fn test_case(&mut self, node: Node<'t>, function: Node<'t>) -> Option<()> {
+        let (body, mut arguments) =
+            (node.field("body")?, function.inside("parameters").filter_map(|it| it.field("type")));
+        let (first, second) = (arguments.next(), arguments.next());
+        let class = self.out.add_anonymous(DeclKind::Object, node.span());
+        self.out.decl(class).kind = DeclKind::Class;
+        if let Some(fixture) = first.filter(|_| second.is_some()) {
+            let base = self.name(fixture, Role::Mention, Space::Type);
+            self.set_bases(class, &[base]);
+            (self.out.decl(class).name, self.out.decl(class).flags) =
+                (self.out.intern(fixture.text()), Flags::LOCAL);
+        }
+        self.within(class, |this| {
+            let decl = this.add(
+                DeclKind::Method,
+                second.or(first).or(function.field("declarator"))?,
+                node,
+                Flags::empty(),
+            );
+            this.in_function(decl, |this| _ = this.visit([body]));
+            Some(())
+        })
+    }
+
+    fn alias(&mut self, node: Node<'t>) -> Option<()> {
+        if let Some(name) = node.field("name") {
+            let decl = self.declare(DeclKind::TypeAlias, name, node, self.access);
+            return self.within(decl, |this| {
+                this.generics(decl);
+                this.out.definition(decl).written = this.written(node.field("type"));
+                Some(())
+            });
+        }
+        let written = node.field("type")?;
+        let is_nameless = written.field("body").is_some() && written.field("name").is_none();
+        let own_name = node.field("declarator").filter(|it| is_nameless && it.first().is_none());
+        let base = if own_name.is_some() {
+            self.class(written, own_name.map(|it| (it, node)))
+        } else {
+            self.written(Some(written))
+        };
+        for declarator in node.fields("declarator").skip(usize::from(own_name.is_some())) {
+            let declared = self.declarator(Some(declarator), base);
+            let Some(name) = declared.name else { continue };
+            let decl = self.declare(DeclKind::TypeAlias, name, node, self.access);
+            self.out.definition(decl).written = declared
+                .function
+                .map(|it| self.function_type(it, declared.written))
+                .or(declared.written);
+        }
+        Some(())
+    }
+
+    fn namespace(&mut self, node: Node<'t>) -> Option<()> {
+        let outer = (self.out.owner, self.holder, self.access, self.namespace.len());
+        let written = node.field("name").filter(|_| node.child("inline").is_none());
+        if node.field("name").is_none() {
+            self.access = Flags::PRIVATE;
+        }
+        let mut pending = Vec::from_iter(written);
+        while let Some(name) = pending.pop() {
+            if name.kind() == "nested_namespace_specifier" {
+                pending.extend(name.children().collect::<Vec<_>>().into_iter().rev());
+                continue;
+            }
+            self.holder = self.add(DeclKind::Namespace, name, node, Flags::EXPORTED);
+            self.out.owner = self.holder;
+            self.namespace += if self.namespace.is_empty() { "" } else { "." };
+            self.namespace += name.text();
+            self.share_as_package(self.holder, &self.namespace.clone());
+        }
+        self.visit(node.inside("body"));
+        (self.out.owner, self.holder, self.access) = (outer.0, outer.1, outer.2);
+        self.namespace.truncate(outer.3);
+        Some(())
+    }
+
+    fn using(&mut self, node: Node<'t>) -> Option<()> {
+        let (target, owner) = (node.children().last()?, self.out.owner);
+        let named = self.path(None, target, Role::Import, Space::Any)?;
+        if node.kind() == "using_declaration" && node.child("namespace").is_some() {
+            self.add_base(owner, named);
+        } else if self.out.outline[owner].kind != DeclKind::Class {
+            let last = std::iter::successors(Some(target), |it| it.fields("name").last()).last()?;
+            let name = self.named(node.field("name").unwrap_or(last));
+            let alias = self.out.alias(name, node.span(), named);
+            self.out.add_member(owner, alias, false);
+        }
+        Some(())
+    }
+}

@@ -1,0 +1,326 @@
+//! C# source to facts.
+
+mod declarations;
+mod members;
+mod patterns;
+
+use codefathom_model::{
+    Builtin, DeclId, DeclKind, Expr, Facts, Flags, Literal, NodeId, Role, SkipCause, Space,
+};
+
+use crate::{
+    builder::{Builder, Items},
+    preprocess::prepare_csharp,
+    syntax::{Grammar, Lower, Node},
+};
+
+static GRAMMAR: Grammar = Grammar::new(|| tree_sitter_c_sharp::LANGUAGE.into());
+
+pub fn extract(_path: &str, text: &str) -> Result<Facts, SkipCause> {
+    let prepared = prepare_csharp(text);
+    let tree = GRAMMAR.parse(&prepared)?;
+    let out = Builder::for_static_types(text);
+    let mut extractor = Extractor { out, namespace: String::new(), subject: None };
+    extractor.share_as_package(DeclId::MODULE, "");
+    extractor.finish(&tree)
+}
+
+struct Extractor {
+    out: Builder,
+    /// The full name of the namespace around the current point.
+    namespace: String,
+    /// The value that a `?.` continues from, or that the innermost `switch` is about.
+    subject: Option<NodeId>,
+}
+
+/// The name in the prelude of a type that has a keyword.
+fn predefined(keyword: &str) -> &'static str {
+    match keyword {
+        "bool" => "Boolean",
+        "char" => "Char",
+        "string" => "String",
+        "sbyte" => "SByte",
+        "byte" => "Byte",
+        "short" => "Int16",
+        "ushort" => "UInt16",
+        "int" => "Int32",
+        "uint" => "UInt32",
+        "long" | "nint" => "Int64",
+        "ulong" | "nuint" => "UInt64",
+        "float" => "Single",
+        "double" => "Double",
+        "decimal" => "Decimal",
+        _ => "Object",
+    }
+}
+
+/// The type of a number, by its suffix, unless it is `int`.
+fn number_type(number: Node<'_>) -> Option<&'static str> {
+    let text = number.text().to_ascii_lowercase();
+    let suffixes: &[_] = match number.kind() {
+        "real_literal" => &[("f", "Single"), ("m", "Decimal"), ("", "Double")],
+        _ => &[("ul", "UInt64"), ("l", "Int64"), ("u", "UInt32")],
+    };
+    suffixes.iter().find(|it| text.ends_with(it.0)).map(|it| it.1)
+}
+
+impl<'t> Lower<'t> for Extractor {
+    fn out(&mut self) -> &mut Builder {
+        &mut self.out
+    }
+
+    fn into_builder(self) -> Builder {
+        self.out
+    }
+
+    fn lower(&mut self, node: Node<'t>, role: Role) -> Option<NodeId> {
+        match node.kind() {
+            "identifier" if node.text() == "_" => None,
+            "identifier" | "generic_name" => self.simple_name(None, node, role, Space::Any),
+            "member_access_expression" => {
+                let object = self.value(node.field("expression")?);
+                self.simple_name(Some(object), node.field("name")?, role, Space::Any)
+            }
+            "conditional_access_expression" => {
+                self.subject = self.visit(node.field("condition"));
+                self.visit_as(node.children().last()?, role)
+            }
+            "member_binding_expression" => {
+                self.simple_name(Some(self.subject?), node.field("name")?, role, Space::Any)
+            }
+            "element_access_expression" | "element_binding_expression" => {
+                let object = node.field("expression").map(|it| self.value(it)).or(self.subject)?;
+                let index =
+                    *self.arguments(node.field("subscript").unwrap_or(node), None).first()?;
+                Some(self.node(node, Expr::Index { object, index }))
+            }
+            "invocation_expression" => self.invocation(node),
+            "this" => Some(self.this(node)),
+            "base" => Some(self.parent(node, role)),
+            "string_literal" | "verbatim_string_literal" | "raw_string_literal" => {
+                self.string(node)
+            }
+            "interpolated_string_expression" => {
+                self.otherwise(node);
+                self.builtin(node, Builtin::String, &[])
+            }
+            "null_literal" => self.literal(node, Literal::Nothing),
+            "boolean_literal" => self.literal(node, Literal::Boolean(node.text() == "true")),
+            "character_literal" => self.number(node, Some("Char")),
+            "integer_literal" | "real_literal" => self.number(node, number_type(node)),
+            "binary_expression" => self.binary_expression(node),
+            "conditional_expression" => self.choice(node),
+            "assignment_expression" => self.assignment(node.field("left")?, node.field("right")),
+            "prefix_unary_expression" | "postfix_unary_expression" => {
+                let writes = node.child("++").or(node.child("--")).is_some();
+                self.visit_as(self.operand(node)?, if writes { Role::Write } else { role })
+            }
+            "parenthesized_expression"
+            | "checked_expression"
+            | "ref_expression"
+            | "arrow_expression_clause"
+            | "unary_expression" => self.visit(self.operand(node)),
+            "await_expression" => {
+                let future = self.value(self.operand(node)?);
+                Some(self.node(node, Expr::Await(future)))
+            }
+            "cast_expression"
+            | "as_expression"
+            | "default_expression"
+            | "array_creation_expression" => {
+                let to = self.written(node.field("type").or(node.field("right")));
+                let value = self.visit(
+                    node.field("value")
+                        .or(node.field("left"))
+                        .or(node.child("initializer_expression")),
+                );
+                self.cast(node, value, to)
+            }
+            "implicit_array_creation_expression" => {
+                let items = self.values(node.first()?.children());
+                self.builtin(node, Builtin::List, &items[..items.len().min(1)])
+            }
+            "typeof_expression" => {
+                self.written(node.field("type"));
+                self.instance(node, "Type")
+            }
+            "tuple_expression" => {
+                let items = self.arguments(node, None);
+                self.builtin(node, Builtin::Tuple, &items)
+            }
+            "object_creation_expression" | "implicit_object_creation_expression" => {
+                self.creation(node, None)
+            }
+            "anonymous_object_creation_expression" => {
+                self.visit(node.children().filter(|it| it.kind() != "identifier")).and(None)
+            }
+            "lambda_expression" | "anonymous_method_expression" => self.lambda(node),
+            "return_statement" => {
+                let value = self.visit(self.operand(node));
+                self.returns(value)
+            }
+            "predefined_type"
+            | "qualified_name"
+            | "alias_qualified_name"
+            | "nullable_type"
+            | "array_type" => self.written(Some(node)),
+            "goto_statement" => None,
+            "labeled_statement" => self.visit(node.children().skip(1)),
+            kind if kind.starts_with("preproc") => None,
+            _ => self.binding(node),
+        }
+    }
+
+    fn lower_type(&mut self, node: Node<'t>, role: Role) -> Option<NodeId> {
+        match node.kind() {
+            "identifier" if node.text() == "var" => None,
+            "identifier" | "generic_name" => self.simple_name(None, node, role, Space::Generic(0)),
+            "qualified_name" => {
+                let outer = self.written(node.field("qualifier"))?;
+                self.simple_name(Some(outer), node.field("name")?, role, Space::Generic(0))
+            }
+            "alias_qualified_name" => self.written_as(node.field("name"), role),
+            "predefined_type" if node.text() == "void" => self.literal(node, Literal::Nothing),
+            "predefined_type" => Some(self.keyword(node, predefined(node.text()))),
+            "nullable_type" | "array_type" => {
+                let inner = self.written(node.field("type"))?;
+                self.visit(node.inside("rank"));
+                self.builtin(
+                    node,
+                    if node.kind() == "array_type" { Builtin::List } else { Builtin::Optional },
+                    &[inner],
+                )
+            }
+            "tuple_type" => {
+                let items = self.types(node.children());
+                self.builtin(node, Builtin::Tuple, &items)
+            }
+            "tuple_element"
+            | "ref_type"
+            | "pointer_type"
+            | "scoped_type"
+            | "primary_constructor_base_type" => self.written_as(node.field("type"), role),
+            _ => None,
+        }
+    }
+}
+
+impl<'t> Extractor {
+    /// The expression in `node`. `this` and `base` are mere keywords in the grammar.
+    fn operand(&self, node: Node<'t>) -> Option<Node<'t>> {
+        node.children().last().or(node.child("this")).or(node.child("base"))
+    }
+
+    /// A name with any type arguments, alone or as a member of `object`.
+    fn simple_name(
+        &mut self,
+        object: Option<NodeId>,
+        node: Node<'t>,
+        role: Role,
+        space: Space,
+    ) -> Option<NodeId> {
+        let listed = node.child("type_argument_list");
+        let name = if listed.is_some() { node.first()? } else { node };
+        let space = match listed {
+            _ if role == Role::Call => Space::Value,
+            Some(list) => Space::Generic(list.children().count().clamp(1, 255) as u8),
+            None => space,
+        };
+        let named = match object {
+            Some(object) => self.member(object, name, role, space),
+            None => self.name(name, role, space),
+        };
+        let arguments = self.types(listed.into_iter().flat_map(Node::children));
+        Some(self.out.apply(node.span(), named, &arguments))
+    }
+
+    fn invocation(&mut self, node: Node<'t>) -> Option<NodeId> {
+        let (function, list) = (node.field("function")?, node.field("arguments")?);
+        if function.text() == "nameof" {
+            self.visit_as(list.first()?.first()?, Role::Mention);
+            return self.builtin(node, Builtin::String, &[]);
+        }
+        let callee = self.value_as(function, Role::Call);
+        let arguments = self.arguments(list, Some(callee));
+        self.call(node, callee, &arguments, false)
+    }
+
+    fn arguments(&mut self, list: Node<'t>, callee: Option<NodeId>) -> Items<NodeId> {
+        let mut arguments = Items::new();
+        for argument in list.children() {
+            let given = self.operand(argument).unwrap_or(argument);
+            let writes = argument.child("out").is_some();
+            let value = match (given.kind(), callee) {
+                ("declaration_expression", Some(callee)) => self.out_variable(given, callee),
+                _ => self.visit_as(given, if writes { Role::Write } else { Role::Read }),
+            };
+            let value = value.unwrap_or_else(|| self.out.unknown(argument.span()));
+            arguments.push(match argument.field("name") {
+                Some(name) => {
+                    let named = Expr::Named { name: self.out.intern(name.text()), value };
+                    self.node(name, named)
+                }
+                None => value,
+            });
+        }
+        arguments
+    }
+
+    /// `out T name`. With `var` it is most often what indexing the receiver would give.
+    fn out_variable(&mut self, node: Node<'t>, callee: NodeId) -> Option<NodeId> {
+        let written = self.written(node.field("type"));
+        let value = match self.out.expr(callee) {
+            Expr::Member { object, name, .. } if &self.out.outline.names[name] == "TryGetValue" => {
+                let index = self.out.unknown(node.span());
+                Some(self.node(node, Expr::Index { object, index }))
+            }
+            _ => None,
+        };
+        self.local(node.field("name")?, written, value);
+        self.cast(node, None, written)
+    }
+
+    /// `new T(…) { … }`, where the type may be left to the one that is `expected`.
+    fn creation(&mut self, node: Node<'t>, expected: Option<NodeId>) -> Option<NodeId> {
+        let class = self.written_as(node.field("type"), Role::New);
+        let arguments =
+            node.child("argument_list").map(|it| self.arguments(it, None)).unwrap_or_default();
+        let made = match class {
+            Some(class) => self.call(node, class, &arguments, true),
+            None => self.cast(node, None, expected),
+        };
+        for entry in node.child("initializer_expression").into_iter().flat_map(Node::children) {
+            match entry.field("left").filter(|it| it.kind() == "identifier") {
+                Some(name) => {
+                    let object = made.unwrap_or_else(|| self.out.unknown(node.span()));
+                    let target =
+                        self.out.member(name.span(), object, name.text(), Role::Write, Space::Any);
+                    if let Some(value) = self.visit(entry.field("right")) {
+                        self.out.expect(value, codefathom_model::Expectation::Assigned(target));
+                    }
+                }
+                None => _ = self.visit([entry]),
+            }
+        }
+        made
+    }
+
+    fn lambda(&mut self, node: Node<'t>) -> Option<NodeId> {
+        let body = node.field("body").or(node.child("block"))?;
+        let decl = self.out.add_anonymous(DeclKind::Function, node.span());
+        self.out.decl(decl).signature.end = body.span().start;
+        self.out.decl(decl).flags |= declarations::modifiers(node) & Flags::ASYNC;
+        self.in_function(decl, |this| {
+            let parameters = match node.field("parameters") {
+                Some(only) if only.kind() == "implicit_parameter" => {
+                    Items::from_elem(this.parameter(Some(only), only, None, Flags::empty()), 1)
+                }
+                list => this.parameters(list),
+            };
+            this.set_parameters(decl, &parameters);
+            let result = this.visit([body]);
+            this.returns(result);
+        });
+        Some(self.out.in_place(decl))
+    }
+}

@@ -1,0 +1,45 @@
+//! Modules where a package is whatever files say that they are in it, as in Java and C#.
+//!
+//! The binder knows which packages the project declares. This only names the ones that it does not.
+
+use std::sync::Arc;
+
+use codefathom_link::{Module, Modules, Tree};
+use codefathom_model::FileId;
+
+pub struct DottedPackages {
+    pub tree: Arc<Tree>,
+    /// The first parts of the standard library's packages.
+    pub standard: &'static [&'static str],
+    /// How many parts of a package's name tell its library.
+    pub library_parts: usize,
+}
+
+impl DottedPackages {
+    /// More than the distance between any two files.
+    pub const FARTHEST: usize = 1024;
+}
+
+impl Modules for DottedPackages {
+    fn resolve(&self, _from: FileId, specifier: &str) -> Module {
+        if self.standard.contains(&specifier.split('.').next().unwrap_or(specifier)) {
+            return Module::Standard(specifier.into());
+        }
+        let end = specifier
+            .match_indices('.')
+            .nth(self.library_parts - 1)
+            .map_or(specifier.len(), |it| it.0);
+        Module::Library(specifier[..end].into())
+    }
+
+    fn in_scope(&self, from: FileId, name: &str) -> Option<Module> {
+        self.standard.contains(&name).then(|| self.resolve(from, name))
+    }
+
+    /// Of two modules or projects that declare one name, a file means the one that it is in.
+    fn distance(&self, from: FileId, to: FileId) -> usize {
+        let (from, to) = (self.tree.path(from), self.tree.path(to));
+        let shared = from.split('/').zip(to.split('/')).take_while(|(a, b)| a == b).count();
+        Self::FARTHEST.saturating_sub(shared + 1)
+    }
+}

@@ -1,0 +1,261 @@
+//! Expressions, statements and functions.
+
+use codefathom_model::{
+    Builtin, DeclKind, Expr, Flags, GuardKind, Literal, NodeId, Role, Space, Span,
+};
+use ra_ap_parser::SyntaxKind::*;
+
+use super::{Extractor, after, child, inside, kind, parts};
+use crate::{
+    builder::Items,
+    syntax::{Lower, Node},
+};
+
+impl<'t> Extractor {
+    pub(super) fn expression(&mut self, node: Node<'t>, role: Role) -> Option<NodeId> {
+        let mut operands = parts(node);
+        match kind(node) {
+            PATH_EXPR => self.path(operands.next()?, role, Space::Value),
+            METHOD_CALL_EXPR => {
+                let object = self.value(operands.next()?);
+                let name = child(node, NAME_REF)?;
+                let callee = self.member(object, name, Role::Call, Space::Function);
+                let callee = self.with_arguments(callee, node, true);
+                let arguments = self.values(inside(node, ARG_LIST));
+                let call = self.call(node, callee, &arguments, false)?;
+                if name.text() == "push" {
+                    self.out.add_item(call);
+                }
+                Some(call)
+            }
+            CALL_EXPR => {
+                let function = operands.next()?;
+                let callee = self.value_as(function, Role::Call);
+                let arguments = self.values(inside(node, ARG_LIST));
+                let call = self.call(node, callee, &arguments, false);
+                // An empty list takes its type from what is pushed onto it.
+                let is_empty_list = matches!(function.text(), "Vec::new" | "Vec::with_capacity");
+                if is_empty_list { self.builtin(node, Builtin::List, &[]) } else { call }
+            }
+            FIELD_EXPR => {
+                let (object, name) = (self.value(operands.next()?), operands.next()?);
+                Some(self.field(object, name, role))
+            }
+            LITERAL => match kind(node.tokens().last()?) {
+                STRING => self.string(node),
+                TRUE_KW | FALSE_KW => self.literal(node, Literal::Boolean(node.text() == "true")),
+                CHAR => self.number(node, Some("char")),
+                INT_NUMBER | FLOAT_NUMBER => self.number(node, None),
+                _ => None,
+            },
+            REF_EXPR | PAREN_EXPR | PREFIX_EXPR | MACRO_EXPR => {
+                self.visit_as(operands.next()?, role)
+            }
+            TRY_EXPR => {
+                let fallible = self.value(operands.next()?);
+                self.unwrapped(node, fallible)
+            }
+            AWAIT_EXPR => {
+                let future = self.value(operands.next()?);
+                Some(self.node(node, Expr::Await(future)))
+            }
+            BIN_EXPR => {
+                let (left, right) = (operands.next()?, operands.next());
+                let operator = node.tokens().find(|it| it.span().start >= left.span().end)?.text();
+                match right {
+                    Some(right)
+                        if !operator.ends_with('=')
+                            || matches!(operator, "==" | "!=" | "<=" | ">=") =>
+                    {
+                        self.binary(node, left, operator, right)
+                    }
+                    _ => self.assignment(left, right).and(None),
+                }
+            }
+            INDEX_EXPR => {
+                let (object, index) = (self.value(operands.next()?), self.value(operands.next()?));
+                Some(self.node(node, Expr::Index { object, index }))
+            }
+            CAST_EXPR => {
+                let (value, to) = (self.visit(operands.next()), self.written(operands.next()));
+                self.cast(node, value, to)
+            }
+            RANGE_EXPR | TUPLE_EXPR | ARRAY_EXPR => {
+                let items = self.values(operands);
+                match kind(node) {
+                    RANGE_EXPR => self.builtin(node, Builtin::Slice, &[]),
+                    TUPLE_EXPR => self.builtin(node, Builtin::Tuple, &items),
+                    _ => self.builtin(node, Builtin::List, &items[..items.len().min(1)]),
+                }
+            }
+            RECORD_EXPR => self.record(node),
+            CLOSURE_EXPR => {
+                let decl = self.out.add_anonymous(DeclKind::Function, node.span());
+                self.function(decl, node);
+                Some(self.out.in_place(decl))
+            }
+            MACRO_CALL => self.macro_call(node),
+            RETURN_EXPR => {
+                let value = self.visit(operands);
+                self.returns(value);
+                self.literal(node, Literal::Nothing)
+            }
+            ATTR | VISIBILITY | LABEL | LIFETIME => None,
+            _ => self.statement(node),
+        }
+    }
+
+    /// What `?` gives.
+    pub(super) fn unwrapped(&mut self, at: Node<'t>, fallible: NodeId) -> Option<NodeId> {
+        let unwrap = self.implied(fallible, "unwrap", Space::Function);
+        self.call(at, unwrap, &[], false)
+    }
+
+    fn statement(&mut self, node: Node<'t>) -> Option<NodeId> {
+        let mut operands = parts(node);
+        match kind(node) {
+            STMT_LIST => self.scoped(|this| this.visit(operands)),
+            BLOCK_EXPR => {
+                let value = self.visit(operands);
+                if child(node, ASYNC_KW).is_some() {
+                    self.builtin(node, Builtin::Future, value.as_slice())
+                } else {
+                    value
+                }
+            }
+            EXPR_STMT => self.visit(operands).and(None),
+            LET_STMT | LET_EXPR => {
+                let (written, value) =
+                    (self.written(after(node, COLON)), self.visit(after(node, EQ)));
+                let written =
+                    written.filter(|_| after(node, COLON).is_none_or(|it| it.text() != "Vec<_>"));
+                self.visit(child(node, LET_ELSE));
+                self.pattern(operands.next()?, written, value);
+                None
+            }
+            IF_EXPR => {
+                let (condition, yes, no) = (operands.next()?, operands.next()?, operands.next());
+                let first = self.scoped(|this| this.visit([condition, yes]));
+                self.out.guard(GuardKind::If, condition.span(), yes.span());
+                let second = self.visit(no);
+                no.into_iter()
+                    .for_each(|no| self.out.guard(GuardKind::Else, condition.span(), no.span()));
+                self.either(node, first, second)
+            }
+            MATCH_EXPR => {
+                let subject = self.visit(operands.next());
+                inside(node, MATCH_ARM_LIST).fold(None, |result, arm| {
+                    let value = self.scoped(|this| this.arm(arm, subject));
+                    self.either(arm, result, value)
+                })
+            }
+            FOR_EXPR | WHILE_EXPR | LOOP_EXPR => {
+                let body = operands.clone().last()?;
+                self.scoped(|this| {
+                    if kind(node) == FOR_EXPR {
+                        let (pattern, source) = (operands.next()?, this.value(operands.next()?));
+                        let item = this.node(pattern, Expr::Iterated(source));
+                        this.pattern(pattern, None, Some(item));
+                    }
+                    this.visit(operands)
+                });
+                self.out.guard(
+                    GuardKind::Loop,
+                    Span::new(node.span().start, body.span().start),
+                    body.span(),
+                );
+                None
+            }
+            _ => self.item(node),
+        }
+    }
+
+    fn either(
+        &mut self,
+        at: Node<'t>,
+        one: Option<NodeId>,
+        other: Option<NodeId>,
+    ) -> Option<NodeId> {
+        one.zip(other).map(|(one, other)| self.node(at, Expr::Either(one, other))).or(one).or(other)
+    }
+
+    fn arm(&mut self, arm: Node<'t>, subject: Option<NodeId>) -> Option<NodeId> {
+        let pattern = parts(arm).next()?;
+        self.pattern(pattern, None, subject);
+        let value = self.visit(parts(arm).skip(1));
+        self.out.guard(
+            GuardKind::Case,
+            pattern.span(),
+            Span::new(pattern.span().end, arm.span().end),
+        );
+        value
+    }
+
+    /// A numbered field is a position in a tuple, or the field of a tuple struct.
+    fn field(&mut self, object: NodeId, name: Node<'t>, role: Role) -> NodeId {
+        let Ok(position) = name.text().parse() else {
+            return self.member(object, name, role, Space::Data);
+        };
+        let role = if role == Role::Write { role } else { Role::Mention };
+        let (field, element) = (
+            self.member(object, name, role, Space::Data),
+            self.node(name, Expr::Element { of: object, position }),
+        );
+        self.node(name, Expr::Either(field, element))
+    }
+
+    fn record(&mut self, node: Node<'t>) -> Option<NodeId> {
+        let class = self.path(child(node, PATH)?, Role::New, Space::Type)?;
+        let mut values = Items::new();
+        for field in inside(node, RECORD_EXPR_FIELD_LIST) {
+            if kind(field) != RECORD_EXPR_FIELD {
+                self.visit([field]);
+                continue;
+            }
+            let Some((name, given)) = parts(field).next().zip(parts(field).last()) else {
+                continue;
+            };
+            let named =
+                Expr::Named { value: self.value(given), name: self.out.intern(name.text()) };
+            values.push(self.node(name, named));
+        }
+        self.call(node, class, &values, true)
+    }
+
+    /// Fills in a function, a closure or a function pointer's type.
+    pub(super) fn function(&mut self, decl: codefathom_model::DeclId, node: Node<'t>) {
+        let body = match kind(node) {
+            CLOSURE_EXPR => node.children().last(),
+            _ => child(node, BLOCK_EXPR),
+        };
+        self.out.decl(decl).flags.set(Flags::ASYNC, child(node, ASYNC_KW).is_some());
+        self.out.decl(decl).signature.end = body.map_or(node.span().end, |it| it.span().start);
+        self.in_function(decl, |this| {
+            this.generics(node);
+            let parameters: Items<_> =
+                inside(node, PARAM_LIST).map(|it| this.function_parameter(it)).collect();
+            this.set_parameters(decl, &parameters);
+            this.out.definition(decl).written = this.written(inside(node, RET_TYPE).next());
+            let value = this.visit(body);
+            let has_result = kind(node) == CLOSURE_EXPR || this.out.body[decl].written.is_some();
+            this.returns(value.filter(|_| has_result));
+        });
+    }
+
+    fn function_parameter(&mut self, node: Node<'t>) -> codefathom_model::DeclId {
+        let written = self.written(after(node, COLON));
+        if kind(node) == SELF_PARAM {
+            return self.parameter(child(node, NAME), node, written, Flags::RECEIVER);
+        }
+        let pattern = parts(node).next();
+        match pattern.filter(|&it| kind(it) == IDENT_PAT) {
+            Some(simple) => self.parameter(child(simple, NAME), node, written, Flags::empty()),
+            None => {
+                let decl = self.parameter(None, node, written, Flags::empty());
+                let whole = self.node(node, Expr::Decl(decl));
+                pattern.into_iter().for_each(|it| self.pattern(it, None, Some(whole)));
+                decl
+            }
+        }
+    }
+}

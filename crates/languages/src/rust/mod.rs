@@ -1,0 +1,53 @@
+//! Rust.
+
+mod extract;
+mod modules;
+mod parse;
+
+use codefathom_link::{Protocol, Semantics};
+use codefathom_model::Builtin;
+pub use extract::extract;
+pub use modules::modules;
+
+use crate::{
+    key,
+    prelude::{Globals, prelude},
+    static_rules::{StaticRules, keys},
+};
+
+pub static RULES: StaticRules = StaticRules {
+    // One type may implement a generic trait several times, and then the arguments choose.
+    semantics: Semantics { overloads: true, ..Semantics::NONE },
+    library: ["std"],
+    prelude: prelude!("std.rs.txt"),
+    extract,
+    globals: Globals::new(
+        "f32 f64 i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 drop assert assert_eq assert_ne cfg \
+         compile_error concat dbg debug_assert debug_assert_eq debug_assert_ne env eprint eprintln \
+         format format_args include include_bytes include_str line file matches module_path \
+         option_env panic print println stringify thread_local todo unimplemented unreachable vec \
+         write writeln",
+    ),
+    has_implicit_types: true,
+    protocol: |protocol| match protocol {
+        Protocol::Index => Some(key!("index")),
+        Protocol::Dereference => Some(key!("deref")),
+        Protocol::Iterate => Some(key!("into_iter")),
+        _ => None,
+    },
+    builtin: |builtin| match builtin {
+        Builtin::Boolean => key!("bool"),
+        Builtin::Number => key!("usize"),
+        Builtin::String => key!("str"),
+        Builtin::List | Builtin::Tuple => key!("_slice"),
+        Builtin::Slice => key!("Range"),
+        Builtin::Iterable => key!("IntoIterator"),
+        Builtin::Future => key!("Future"),
+        _ => key!("_Any"),
+    },
+    widenings: &[keys!["bool"], keys!["char"]],
+    narrows_numbers: false,
+    boxes: &[],
+    closed: keys!["str", "String", "Vec", "Option", "_slice"],
+    generic_cost: 0,
+};

@@ -1,0 +1,97 @@
+//! Parsing with tree-sitter.
+
+use std::{cell::RefCell, sync::OnceLock};
+
+use codefathom_model::{SkipCause, Span};
+use tree_sitter::{Language, Parser};
+
+use super::{Tree, Vocabulary};
+
+thread_local! {
+    static PARSER: RefCell<Parser> = RefCell::new(Parser::new());
+}
+
+/// A tree-sitter grammar, loaded on first use.
+pub struct Grammar {
+    load: fn() -> Language,
+    loaded: OnceLock<(Language, Vocabulary, Vec<Class>)>,
+}
+
+/// How a kind of node is copied.
+#[derive(Clone, Copy, PartialEq)]
+enum Class {
+    Named,
+    Token,
+    Comment,
+}
+
+impl Grammar {
+    pub const fn new(load: fn() -> Language) -> Self {
+        Self { load, loaded: OnceLock::new() }
+    }
+
+    fn loaded(&self) -> &(Language, Vocabulary, Vec<Class>) {
+        self.loaded.get_or_init(|| {
+            let language = (self.load)();
+            let kind = |id| language.node_kind_for_id(id).unwrap_or_default();
+            let class = |id| match language.node_kind_is_named(id) {
+                true if kind(id).ends_with("comment") => Class::Comment,
+                true => Class::Named,
+                false => Class::Token,
+            };
+            let (kinds, fields) =
+                (0..language.node_kind_count() as u16, 0..=language.field_count() as u16);
+            let classes = kinds.clone().map(class).collect();
+            let vocabulary = Vocabulary {
+                kinds: kinds.map(|id| kind(id).into()).collect(),
+                fields: fields
+                    .map(|id| language.field_name_for_id(id).unwrap_or_default().into())
+                    .collect(),
+            };
+            (language, vocabulary, classes)
+        })
+    }
+
+    /// The tree of `text`. An error costs as little as tree-sitter's recovery can make it.
+    pub fn parse<'t>(&'static self, text: &'t str) -> Result<Tree<'t>, SkipCause> {
+        let (language, vocabulary, classes) = self.loaded();
+        let parsed = PARSER.with_borrow_mut(|parser| {
+            parser.set_language(language).ok()?;
+            parser.parse(text, None)
+        });
+        let parsed = parsed.ok_or_else(|| SkipCause::Failed("the parser gave up".into()))?;
+        let (mut tree, mut cursor) = (Tree::new(text, Some(vocabulary), text.len()), parsed.walk());
+        let (has_errors, mut ends) = (parsed.root_node().has_error(), Vec::new());
+        loop {
+            let node = cursor.node();
+            let span = Span::new(node.start_byte() as u32, node.end_byte() as u32);
+            if has_errors && (node.is_error() || node.is_missing()) {
+                tree.error(
+                    span.start,
+                    if node.is_error() { "unexpected syntax" } else { "something is missing" },
+                );
+            }
+            match classes.get(usize::from(node.kind_id())).copied().unwrap_or(Class::Named) {
+                Class::Comment => tree.comments.push(span),
+                Class::Token if tree.is_punctuation(span)? => {}
+                // The parser made it up.
+                _ if span.is_empty() && !ends.is_empty() => {}
+                class => {
+                    let field = cursor.field_id().map_or(0, |id| id.get() as u8);
+                    tree.enter(node.kind_id(), field, class == Class::Named, span.start);
+                    if cursor.goto_first_child() {
+                        ends.push(span.end);
+                        continue;
+                    }
+                    tree.exit(span.end);
+                }
+            }
+            while !cursor.goto_next_sibling() {
+                let Some(end) = ends.pop().filter(|_| cursor.goto_parent()) else {
+                    return Ok(tree);
+                };
+                tree.exit(end);
+            }
+        }
+    }
+}

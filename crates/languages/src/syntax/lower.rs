@@ -1,0 +1,416 @@
+//! The steps that the extractors of statically typed languages share.
+
+use codefathom_model::{
+    Ambient, Builtin, DeclId, DeclKind, Expr, Facts, Flags, GuardKind, Literal, NodeId, Operator,
+    Role, Scope, SkipCause, Space, Span,
+};
+
+use super::{Node, Tree};
+use crate::builder::{Builder, Items, Named, ScopeKind};
+
+/// Lowers a [`Tree`]. An extractor says what its own kinds of node mean, and leaves the rest to
+/// [`Lower::otherwise`], so that nothing inside an unknown or broken construct is lost.
+pub trait Lower<'t>: Sized {
+    fn out(&mut self) -> &mut Builder;
+
+    fn into_builder(self) -> Builder;
+
+    /// Lowers any node. Gives its value if it has one; a name that it ends with has `role`.
+    fn lower(&mut self, node: Node<'t>, role: Role) -> Option<NodeId>;
+
+    /// Lowers a written type.
+    fn lower_type(&mut self, node: Node<'t>, role: Role) -> Option<NodeId>;
+
+    /// Lowers the whole file.
+    fn finish(mut self, tree: &'t Tree<'t>) -> Result<Facts, SkipCause> {
+        self.out().decl(DeclId::MODULE).doc = tree.summary();
+        self.out().outline.errors.clone_from(&tree.errors);
+        self.visit(tree.root());
+        self.into_builder().finish()
+    }
+
+    #[inline]
+    fn visit_as(&mut self, node: Node<'t>, role: Role) -> Option<NodeId> {
+        self.out().descend().then_some(())?;
+        let value = self.lower(node, role);
+        self.out().ascend();
+        value
+    }
+
+    #[inline]
+    fn visit(&mut self, nodes: impl IntoIterator<Item = Node<'t>>) -> Option<NodeId> {
+        nodes.into_iter().fold(None, |_, node| self.visit_as(node, Role::Read))
+    }
+
+    fn value_as(&mut self, node: Node<'t>, role: Role) -> NodeId {
+        self.visit_as(node, role).unwrap_or_else(|| self.out().unknown(node.span()))
+    }
+
+    fn value(&mut self, node: Node<'t>) -> NodeId {
+        self.value_as(node, Role::Read)
+    }
+
+    fn values(&mut self, nodes: impl Iterator<Item = Node<'t>>) -> Items<NodeId> {
+        nodes.map(|node| self.value(node)).collect()
+    }
+
+    /// The type at `node`; none if there is no node, or it leaves the type to inference.
+    fn written_as(&mut self, node: Option<Node<'t>>, role: Role) -> Option<NodeId> {
+        let node = node?;
+        self.out().descend().then_some(())?;
+        let written = self.lower_type(node, role);
+        self.out().ascend();
+        written
+    }
+
+    fn written(&mut self, node: Option<Node<'t>>) -> Option<NodeId> {
+        self.written_as(node, Role::Type)
+    }
+
+    fn types_as(&mut self, nodes: impl Iterator<Item = Node<'t>>, role: Role) -> Items<NodeId> {
+        nodes
+            .map(|it| {
+                self.written_as(Some(it), role).unwrap_or_else(|| self.out().unknown(it.span()))
+            })
+            .collect()
+    }
+
+    fn types(&mut self, nodes: impl Iterator<Item = Node<'t>>) -> Items<NodeId> {
+        self.types_as(nodes, Role::Type)
+    }
+
+    /// Lowers what is inside `node`, in a scope of its own if it is a block or a header.
+    fn otherwise(&mut self, node: Node<'t>) -> Option<NodeId> {
+        match node.kind() {
+            "block"
+            | "compound_statement"
+            | "for_statement"
+            | "catch_clause"
+            | "using_statement"
+            | "try_with_resources_statement" => self.scoped(|this| this.visit(node.children())),
+            _ => self.visit(node.children()),
+        };
+        self.guards(node);
+        None
+    }
+
+    /// Records the regions that `node` guards. tree-sitter's grammars agree on their names.
+    fn guards(&mut self, node: Node<'t>) {
+        let span = |field| node.field(field).map(Node::span).unwrap_or_default();
+        let before_body = Span::new(node.span().start, span("body").start);
+        let (kind, condition, region) = match node.kind() {
+            "if_statement" | "ternary_expression" | "conditional_expression" => {
+                if let Some(other) = node.field("alternative") {
+                    self.out().guard(GuardKind::Else, span("condition"), other.span());
+                }
+                (GuardKind::If, span("condition"), span("consequence"))
+            }
+            "while_statement" | "do_statement" => {
+                (GuardKind::Loop, span("condition"), span("body"))
+            }
+            "for_statement" | "enhanced_for_statement" | "foreach_statement" | "for_range_loop" => {
+                (GuardKind::Loop, before_body, span("body"))
+            }
+            "try_statement" | "try_with_resources_statement" => {
+                (GuardKind::Try, Span::default(), span("body"))
+            }
+            "catch_clause" => (GuardKind::Catch, before_body, span("body")),
+            "finally_clause" => (GuardKind::Finally, Span::default(), node.span()),
+            "expression_case"
+            | "type_case"
+            | "communication_case"
+            | "switch_block_statement_group"
+            | "switch_rule"
+            | "switch_section"
+            | "switch_expression_arm"
+            | "case_statement" => {
+                let label = node.first().map(Node::span).unwrap_or_default();
+                (GuardKind::Case, label, Span::new(label.end, node.span().end))
+            }
+            _ => return,
+        };
+        self.out().guard(kind, condition, region);
+    }
+
+    fn scoped<T>(&mut self, lower: impl FnOnce(&mut Self) -> T) -> T {
+        self.out().enter_scope(ScopeKind::Block);
+        let result = lower(self);
+        self.out().exit_scope();
+        result
+    }
+
+    /// Runs `lower` in a scope of its own, with `owner` as the parent of new declarations.
+    fn within<T>(&mut self, owner: DeclId, lower: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = std::mem::replace(&mut self.out().owner, owner);
+        let result = self.scoped(lower);
+        self.out().owner = outer;
+        result
+    }
+
+    fn in_function(&mut self, function: DeclId, lower: impl FnOnce(&mut Self)) {
+        self.out().enter_function(function);
+        lower(self);
+        self.out().exit_function();
+    }
+
+    fn named(&mut self, name: Node<'t>) -> Named {
+        self.out().named(name.text(), name.span().start)
+    }
+
+    /// Adds the declaration `whole`, with the comments above it. Its signature ends at its body.
+    fn add(&mut self, kind: DeclKind, name: Node<'t>, whole: Node<'t>, flags: Flags) -> DeclId {
+        let (name_end, name) = (name.span().end, self.named(name));
+        let decl = self.out().add(kind, name, whole.span(), flags);
+        if !flags.contains(Flags::LOCAL) && kind != DeclKind::Parameter {
+            self.out().decl(decl).doc = whole.tree.comments_above(whole.span().start);
+            match whole.field("body") {
+                Some(body) => self.out().decl(decl).signature.end = body.span().start,
+                None if !kind.is_function() => self.out().cut_signature(decl, name_end),
+                None => {}
+            }
+        }
+        decl
+    }
+
+    /// Like [`Self::add`], and makes it a member of the owner, or a local inside a function.
+    fn declare(&mut self, kind: DeclKind, name: Node<'t>, whole: Node<'t>, flags: Flags) -> DeclId {
+        let (owner, out) = (self.out().owner, self.out());
+        let is_local = out.outline[owner].kind.is_function();
+        let hidden = if is_local && kind.is_variable() { Flags::LOCAL } else { Flags::empty() };
+        let kind = if is_local && kind == DeclKind::Field { DeclKind::Variable } else { kind };
+        let decl = self.add(kind, name, whole, flags | hidden);
+        match is_local {
+            true => _ = self.out().bind(decl),
+            false => self.out().add_member(owner, decl, false),
+        }
+        decl
+    }
+
+    fn define(&mut self, decl: DeclId, written: Option<NodeId>, value: Option<NodeId>) {
+        self.out().definition(decl).written = written;
+        if let Some(value) = value {
+            self.out().initialize(decl, value);
+        }
+    }
+
+    fn local(&mut self, name: Node<'t>, written: Option<NodeId>, value: Option<NodeId>) {
+        if name.text() != "_" {
+            let decl = self.add(DeclKind::Variable, name, name, Flags::LOCAL);
+            self.define(decl, written, value);
+            self.out().bind(decl);
+        }
+    }
+
+    /// Adds a parameter, and binds it if it has a name.
+    fn parameter(
+        &mut self,
+        name: Option<Node<'t>>,
+        whole: Node<'t>,
+        written: Option<NodeId>,
+        flags: Flags,
+    ) -> DeclId {
+        let decl = match name {
+            Some(name) => self.add(DeclKind::Parameter, name, whole, Flags::empty()),
+            None => self.out().add_anonymous(DeclKind::Parameter, whole.span()),
+        };
+        self.out().decl(decl).flags |= flags;
+        self.out().definition(decl).written = written;
+        name.map_or(decl, |_| {
+            self.out().bind(decl);
+            decl
+        })
+    }
+
+    fn set_parameters(&mut self, function: DeclId, parameters: &[DeclId]) {
+        if !parameters.is_empty() {
+            self.out().shape(function).parameters = self.out().decl_list(parameters);
+        }
+    }
+
+    /// Declares the owner's type parameters, to be given their bounds afterwards.
+    fn type_parameters(&mut self, names: impl Iterator<Item = Node<'t>>) -> Items<DeclId> {
+        let decls: Items<_> =
+            names.map(|name| self.add(DeclKind::TypeParameter, name, name, Flags::LOCAL)).collect();
+        let out = self.out();
+        for &decl in &decls {
+            out.bind(decl);
+        }
+        if !decls.is_empty() {
+            out.shape(out.owner).type_parameters = out.decl_list(&decls);
+        }
+        decls
+    }
+
+    /// The type that is all of `types`.
+    fn all_of(&mut self, at: Span, types: &[NodeId]) -> Option<NodeId> {
+        if let [] | [_] = types {
+            return types.first().copied();
+        }
+        let list = self.out().list(types);
+        Some(self.out().node(at, Expr::Intersection(list)))
+    }
+
+    fn set_bases(&mut self, class: DeclId, bases: &[NodeId]) {
+        if !bases.is_empty() {
+            self.out().shape(class).bases = self.out().list(bases);
+        }
+    }
+
+    /// Lets other files see the members of `holder`.
+    fn share(&mut self, holder: DeclId, scope: Scope) {
+        self.out().outline.ambient.push(Ambient { scope, holder });
+    }
+
+    fn share_as_package(&mut self, holder: DeclId, package: &str) {
+        let package = self.out().intern(package);
+        self.share(holder, Scope::Package(package));
+    }
+
+    #[inline]
+    fn name(&mut self, name: Node<'t>, role: Role, space: Space) -> NodeId {
+        self.out().name(name.span(), name.text(), role, space)
+    }
+
+    #[inline]
+    fn member(&mut self, object: NodeId, name: Node<'t>, role: Role, space: Space) -> NodeId {
+        let start = self.out().body[object].span.start.min(name.span().start);
+        self.out().member(Span::new(start, name.span().end), object, name.text(), role, space)
+    }
+
+    /// A look-up that syntax implies, and that is no reference.
+    fn implied(&mut self, object: NodeId, name: &str, space: Space) -> NodeId {
+        let at = self.out().body[object].span;
+        self.out().member(at, object, name, Role::Declare, space)
+    }
+
+    fn node(&mut self, at: Node<'t>, expr: Expr) -> NodeId {
+        self.out().node(at.span(), expr)
+    }
+
+    fn this(&mut self, at: Node<'t>) -> NodeId {
+        let within = self.out().owner;
+        self.node(at, Expr::This { within, flow: None })
+    }
+
+    fn parent(&mut self, at: Node<'t>, role: Role) -> NodeId {
+        let within = self.out().owner;
+        self.node(at, Expr::Super { within, after: None, role })
+    }
+
+    /// The `this` with which one constructor calls another.
+    fn own_constructor(&mut self, at: Node<'t>) -> Option<NodeId> {
+        let out = self.out();
+        let (binding, name) = (Some(out.outline[out.owner].parent?), out.intern(at.text()));
+        Some(self.node(
+            at,
+            Expr::Name { name, role: Role::Call, space: Space::Any, binding, flow: None },
+        ))
+    }
+
+    /// The prelude's type `name`, which no declaration of the project can hide.
+    fn keyword(&mut self, at: Node<'t>, name: &str) -> NodeId {
+        let name = self.out().intern(name);
+        self.node(at, Expr::Keyword(name))
+    }
+
+    /// `value`, or some value, of the type `to`.
+    fn cast(&mut self, at: Node<'t>, value: Option<NodeId>, to: Option<NodeId>) -> Option<NodeId> {
+        let Some(to) = to else { return value };
+        let value = value.unwrap_or(to);
+        self.out().expect(value, codefathom_model::Expectation::Written(to));
+        Some(self.node(at, Expr::Cast { value, to }))
+    }
+
+    fn instance(&mut self, at: Node<'t>, keyword: &str) -> Option<NodeId> {
+        let to = self.keyword(at, keyword);
+        self.cast(at, None, Some(to))
+    }
+
+    fn builtin(&mut self, at: Node<'t>, builtin: Builtin, items: &[NodeId]) -> Option<NodeId> {
+        Some(self.out().builtin(at.span(), builtin, items))
+    }
+
+    fn literal(&mut self, at: Node<'t>, literal: Literal) -> Option<NodeId> {
+        Some(self.out().literal(at.span(), literal))
+    }
+
+    /// A number, which is of the type `keyword` if that is not the usual integer.
+    fn number(&mut self, at: Node<'t>, keyword: Option<&str>) -> Option<NodeId> {
+        let value = self.literal(at, at.text().parse().map_or(Literal::Number, Literal::Integer));
+        let to = keyword.map(|name| self.keyword(at, name));
+        self.cast(at, value, to)
+    }
+
+    fn string(&mut self, at: Node<'t>) -> Option<NodeId> {
+        let quoted = at.text().trim_start_matches(|it: char| !"\"`".contains(it));
+        Some(self.out().string(at.span(), quoted.trim_matches(['"', '`', '#'])))
+    }
+
+    fn call(
+        &mut self,
+        at: Node<'t>,
+        callee: NodeId,
+        arguments: &[NodeId],
+        new: bool,
+    ) -> Option<NodeId> {
+        Some(self.out().call(at.span(), callee, arguments, new))
+    }
+
+    fn returns(&mut self, value: Option<NodeId>) -> Option<NodeId> {
+        self.out().add_result(value?);
+        None
+    }
+
+    /// `condition ? consequence : alternative`.
+    fn choice(&mut self, node: Node<'t>) -> Option<NodeId> {
+        let [_, yes, no] =
+            ["condition", "consequence", "alternative"].map(|it| self.visit(node.field(it)));
+        self.guards(node);
+        yes.zip(no).map(|(yes, no)| self.node(node, Expr::Either(yes, no))).or(yes).or(no)
+    }
+
+    fn assignment(&mut self, left: Node<'t>, right: Option<Node<'t>>) -> Option<NodeId> {
+        let target = self.value_as(left, Role::Write);
+        if let Some(value) = self.visit(right) {
+            self.out().expect(value, codefathom_model::Expectation::Assigned(target));
+        }
+        Some(target)
+    }
+
+    /// `left operator right`, by the operators that C's heirs share.
+    fn binary(
+        &mut self,
+        at: Node<'t>,
+        left: Node<'t>,
+        operator: &str,
+        right: Node<'t>,
+    ) -> Option<NodeId> {
+        let (one, other) = (self.value(left), self.value(right));
+        let operator = match operator {
+            "&&" | "||" => {
+                self.out().short_circuit_guard(operator == "&&", left.span(), right.span());
+                return self.builtin(at, Builtin::Boolean, &[]);
+            }
+            "==" | "!=" | "<" | ">" | "<=" | ">=" => {
+                return self.builtin(at, Builtin::Boolean, &[]);
+            }
+            "??" => return Some(self.node(at, Expr::Either(one, other))),
+            "<<" | ">>" | ">>>" => return Some(one),
+            "+" => Operator::Add,
+            "-" => Operator::Subtract,
+            "*" => Operator::Multiply,
+            "/" => Operator::Divide,
+            _ => Operator::Other,
+        };
+        Some(self.node(at, Expr::Operator { operator, left: one, right: other }))
+    }
+
+    fn binary_expression(&mut self, node: Node<'t>) -> Option<NodeId> {
+        match (node.field("left"), node.field("operator"), node.field("right")) {
+            (Some(left), Some(operator), Some(right)) => {
+                self.binary(node, left, operator.text(), right)
+            }
+            _ => self.otherwise(node),
+        }
+    }
+}
