@@ -23,6 +23,8 @@ pub struct StaticRules {
     pub has_implicit_types: bool,
     pub protocol: fn(Protocol) -> Option<Key>,
     pub builtin: fn(Builtin) -> Key,
+    /// Endings of the names of other libraries' generic types, each with the type that it suggests.
+    pub stand_ins: &'static [(&'static str, Key)],
     /// Lines of scalar types, in each of which a type widens to the later ones.
     pub widenings: &'static [&'static [Key]],
     /// Whether any number converts to any other, at a higher cost.
@@ -86,6 +88,10 @@ impl Rules for StaticRules {
 
     fn glob_takes(&self, _name: &str) -> bool {
         true
+    }
+
+    fn stand_in(&self, name: &str) -> Option<Key> {
+        self.stand_ins.iter().find(|(ending, _)| name.ends_with(ending)).map(|it| it.1)
     }
 
     fn conversion(&self, from: Key, to: Key) -> Option<u32> {

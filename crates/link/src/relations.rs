@@ -113,6 +113,7 @@ impl Binder<'_> {
             count(self, it) == own
                 && (own.is_some() || self.decl(it).flags.contains(Flags::PROPERTY))
         });
+        all.sort_by_key(|&it| !self.has_same_constness(member, it));
         let same = all.iter().copied().find(|&it| self.has_same_parameters(member, it));
         // A parameter of a generic supertype is written with another type below it.
         let found = same.or_else(|| all.iter().copied().find(|&it| self.has_open_parameter(it)))?;

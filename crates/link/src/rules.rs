@@ -44,6 +44,11 @@ pub trait Rules: Sync {
         false
     }
 
+    /// The prelude's type that a library's generic type `name` is most likely used like.
+    fn stand_in(&self, _name: &str) -> Option<Key> {
+        None
+    }
+
     /// How far it is from one library type to another, if the language converts between them.
     /// Up to 20 is a widening; 500 or more is tried only if nothing else fits.
     fn conversion(&self, _from: Key, _to: Key) -> Option<u32> {

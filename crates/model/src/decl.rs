@@ -181,5 +181,11 @@ bitflags! {
 const FALLBACK = 1 << 27;
         /// A method that a compiler or a tool adds, and that stands for its initial value.
         const GENERATED = 1 << 28;
+        /// A value, or a function's result, through which nothing can be changed.
+        const READ_ONLY = 1 << 29;
+        /// A method that can be called on such a value.
+        const KEEPS_RECEIVER = 1 << 30;
+        /// A field that only points to its value.
+        const POINTER = 1 << 31;
     }
 }

@@ -44,6 +44,16 @@ pub static RULES: StaticRules = StaticRules {
         Builtin::Optional => key!("Nullable"),
         _ => key!("Object"),
     },
+    stand_ins: &[
+        ("List", key!("IList")),
+        ("Array", key!("IList")),
+        ("Span", key!("IList")),
+        ("Dictionary", key!("IDictionary")),
+        ("Collection", key!("ICollection")),
+        ("Set", key!("ISet")),
+        ("Enumerable", key!("IEnumerable")),
+        ("Options", key!("Lazy")),
+    ],
     widenings: &[
         keys!["SByte", "Int16", "Int32", "Int64", "Single", "Double"],
         keys!["Byte", "Int16", "UInt16", "Int32", "UInt32", "Int64", "UInt64", "Single", "Double"],

@@ -36,6 +36,7 @@ pub static RULES: StaticRules = StaticRules {
         Builtin::Iterable => key!("_ranged"),
         _ => key!("_any"),
     },
+    stand_ins: &[],
     widenings: &[],
     narrows_numbers: false,
     boxes: &[],

@@ -307,6 +307,11 @@ pub trait Lower<'t>: Sized {
         ))
     }
 
+    fn global_namespace(&mut self, at: Node<'t>) -> NodeId {
+        let import = self.out().import("", at.span(), codefathom_model::ImportKind::Implied);
+        self.out().module(import)
+    }
+
     /// The prelude's type `name`, which no declaration of the project can hide.
     fn keyword(&mut self, at: Node<'t>, name: &str) -> NodeId {
         let name = self.out().intern(name);

@@ -49,7 +49,7 @@ impl Argument {
 pub struct Call {
     pub from: FileId,
     /// Where it is written, unless syntax only implies it.
-    at: Option<At>,
+    pub(super) at: Option<At>,
     pub new: bool,
     pub type_arguments: Tys,
     pub arguments: SmallVec<[Argument; 4]>,

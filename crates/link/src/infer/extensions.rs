@@ -207,9 +207,10 @@ impl Binder<'_> {
                 && !other.flags.intersects(Flags::BODILESS | Flags::MACRO)
                 && (it.file == prototype.file || !is_hidden)
         });
-        let tests: [fn(&mut Self, Symbol, Symbol) -> bool; 4] = [
+        let tests: [fn(&mut Self, Symbol, Symbol) -> bool; 5] = [
             |this, a, b| this.parameter_count(a) == this.parameter_count(b),
             |this, a, b| this.has_same_parameters(a, b),
+            |this, a, b| this.has_same_constness(a, b),
             |_, a, b| a.file == b.file,
             |this, a, b| this.included(a.file).contains(&b.file),
         ];

@@ -1,6 +1,6 @@
 //! Type parameters, and the substitution of arguments for them.
 
-use codefathom_model::{DeclId, DeclKind, Expr, Symbol};
+use codefathom_model::{DeclId, DeclKind, Expr, Flags, Symbol};
 
 use crate::{
     Binder,
@@ -77,6 +77,20 @@ impl Binder<'_> {
             env.extend([parameter, argument.unwrap_or(Ty::UNKNOWN)]);
         }
         self.types.list(&env)
+    }
+
+    /// `env`, and for a class inside a generic one, the parameters that it shares with that.
+    pub(super) fn with_outer_parameters(&mut self, class: Symbol, env: Env) -> Env {
+        let is_inner = self.semantics(class.file).members_in_scope
+            && !self.decl(class).flags.contains(Flags::STATIC);
+        let Some(outer) =
+            self.parent(class).filter(|&it| is_inner && self.decl(it).kind == DeclKind::Class)
+        else {
+            return env;
+        };
+        let mut all = self.types.items(env);
+        all.extend(self.type_parameters(outer).into_iter().flat_map(|it| [it, it]));
+        self.types.list(&all)
     }
 
     pub(super) fn default_of(&mut self, parameter: Ty, env: &[Ty]) -> Option<Ty> {

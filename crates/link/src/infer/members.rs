@@ -231,9 +231,11 @@ impl Binder<'_> {
                 if let (Module::Folder(name), true) =
                     (&folder, self.semantics(search.wanted.from).is_static)
                 {
-                    return out.push(Found::of(
-                        self.in_package(name, search.wanted).unwrap_or(Meaning::ABSENT),
-                    ));
+                    // The global namespace also holds the libraries.
+                    let found = self.in_package(name, search.wanted);
+                    let found = found
+                        .or_else(|| name.is_empty().then(|| self.beyond_scopes(search.wanted)));
+                    return out.push(Found::of(found.unwrap_or(Meaning::ABSENT)));
                 }
                 let submodule = self.submodule(search.wanted.from, &folder, search.wanted.name);
                 out.push(Found::plain(
@@ -447,6 +449,10 @@ found.into_iter().find(|it| matches!(it.meaning, Meaning::Decl(it) if !self.prog
                 Type::Instance(base, _) => {
                     // Most ancestors lack the member, so their arguments are worked out last.
                     if self.own_member(base, Env::EMPTY, search).is_none() {
+                        if self.semantics(base.file).members_in_scope {
+                            // A prelude lists only the members whose types matter.
+                            opaque = opaque.or(self.library_of(base.file).map(Meaning::External));
+                        }
                         continue;
                     }
                     let ancestor = self.substitute_in(ancestor, env);

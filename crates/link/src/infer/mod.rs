@@ -6,6 +6,8 @@
 //! | `scopes` | What does it mean in the types and packages around it? |
 //! | `extensions` | Which members does this type get from elsewhere? |
 //! | `overloads` | Which overload do these arguments convert to best? |
+//! | `conversions` | What does it cost to pass this type for that one? |
+//! | `constness` | Is this value read-only, where overloads differ in nothing else? |
 //! | `members` | Which declaration is this member of this type? |
 //! | `ancestry` | What does this type inherit from, and in which order? |
 //! | `written` | What type does this annotation mean? |
@@ -22,6 +24,8 @@
 mod ancestry;
 mod calls;
 mod computed;
+mod constness;
+mod conversions;
 mod declared;
 mod expected;
 mod extensions;

@@ -134,7 +134,7 @@ impl Binder<'_> {
                 None => Meaning::ABSENT,
             }
         });
-        match meaning {
+        let narrowed = match meaning {
             Meaning::Decl(symbol) if symbol.decl != DeclId::MODULE => {
                 self.namesake_in(symbol, space)
             }
@@ -146,7 +146,34 @@ impl Binder<'_> {
                 Meaning::ABSENT
             }
             other => other,
+        };
+        if narrowed != meaning && narrowed == Meaning::ABSENT {
+            self.imported_again(alias, space)
+        } else {
+            narrowed
         }
+    }
+
+    /// What else the name that `alias` imports means in its module, in `space`.
+    fn imported_again(&mut self, alias: Symbol, space: Space) -> Meaning {
+        let (outline, body) = (self.outline(alias.file), self.body(alias.file));
+        let Some(Expr::Member { object, name, .. }) =
+            body[alias.decl].initial.map(|it| body[it].expr)
+        else {
+            return Meaning::ABSENT;
+        };
+        let wanted = Wanted {
+            key: outline.names.key(name),
+            name: &outline.names[name],
+            space,
+            from: alias.file,
+        };
+        self.ask_meaning(Query::InScope(alias, wanted.key, space), |this| {
+            let module = this.value(At::within(alias, object));
+            Some(this.lookup(module, wanted)[0].meaning)
+                .filter(|it| matches!(it, Meaning::Decl(_)))
+                .unwrap_or(Meaning::ABSENT)
+        })
     }
 
     /// An import takes both a type and a value of one name; this picks the one in `space`.

@@ -195,7 +195,17 @@ impl<'a> Binder<'a> {
         };
         let visible = candidates.iter().filter(|it| included.contains(&it.file));
         if let Some(&best) = visible.min_by_key(|&&it| rank(self, it)) {
-            return Some(Meaning::Decl(best));
+            // A prototype of a standard function is there for the platforms that lack it.
+            let is_fallback = best.file != wanted.from
+                && self.decl(best).flags.contains(Flags::BODILESS)
+                && self.decl(best).parent == Some(DeclId::MODULE)
+                && self.rules(wanted.from).is_global(wanted.key)
+                && self
+                    .program
+                    .imports(wanted.from)
+                    .iter()
+                    .any(|it| matches!(it, Module::Standard(_)));
+            return (!is_fallback).then_some(Meaning::Decl(best));
         }
         // A header may lean on what its includer has included, and a type may be known by name alone.
         let is_open = |this: &mut Self, it: Symbol| {
@@ -244,7 +254,7 @@ impl<'a> Binder<'a> {
     }
 
     /// A name that nothing around it declares: a package, or something of a library.
-    fn beyond_scopes(&mut self, wanted: Wanted<'_>) -> Meaning {
+    pub(super) fn beyond_scopes(&mut self, wanted: Wanted<'_>) -> Meaning {
         let (from, modules) = (wanted.from, self.modules(wanted.from));
         if self.program.is_prelude(from) {
             return self.free_name(wanted);

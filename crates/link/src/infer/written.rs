@@ -148,14 +148,25 @@ impl Binder<'_> {
         match self.whole(meaning) {
             Meaning::Decl(symbol) => self.named_type(symbol, arguments),
             Meaning::External(library) => {
+                let (names, file) = (&self.outline(generic.file).names, generic.file);
                 let name = match self.expr(generic) {
-                    Expr::Name { name, .. } | Expr::Member { name, .. } => {
-                        Some(self.outline(generic.file).names.key(name))
+                    Expr::Name { name, .. } | Expr::Member { name, .. }
+                        if self.semantics(file).is_static =>
+                    {
+                        Some(name)
                     }
                     _ => None,
                 };
-                let name = name.filter(|_| self.semantics(generic.file).is_static);
-                self.types.intern(Type::External(library, name))
+                let like = name
+                    .filter(|_| !arguments.is_empty())
+                    .and_then(|it| self.rules(file).stand_in(&names[it]));
+                if let Some(like) = like.and_then(|it| self.in_prelude(file, it))
+                    && self.type_parameters(like).len() >= arguments.len().min(2)
+                {
+                    self.memo.infer();
+                    return self.named_type(like, arguments);
+                }
+                self.types.intern(Type::External(library, name.map(|it| names.key(it))))
             }
             _ => Ty::UNKNOWN,
         }
@@ -170,6 +181,7 @@ impl Binder<'_> {
             | DeclKind::Object
             | DeclKind::Function => {
                 let env = self.arguments_for(symbol, arguments);
+                let env = self.with_outer_parameters(symbol, env);
                 self.instance_with(symbol, env)
             }
             DeclKind::TypeParameter => self.types.intern(Type::Parameter(symbol)),
@@ -255,6 +267,7 @@ impl Binder<'_> {
             let class = this.whole_value(class);
             match this.kind(class) {
                 Type::Class(instance) => instance,
+                Type::Literal { base, .. } if this.semantics(from).is_static => base,
                 Type::External(..) => class,
                 Type::Function { function, .. } if !this.semantics(from).classes_are_objects => {
                     this.instance(function)

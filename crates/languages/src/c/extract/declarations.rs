@@ -9,7 +9,7 @@ use crate::{
     syntax::{Lower, Node},
 };
 
-fn has_word(node: Node<'_>, word: &str) -> bool {
+pub(super) fn has_word(node: Node<'_>, word: &str) -> bool {
     node.tokens().take_while(|it| it.role() != "declarator").any(|it| it.text() == word)
 }
 
@@ -68,6 +68,11 @@ impl<'t> Extractor<'t> {
         {
             self.function(node, name, declarator, node.field("declarator"));
             return;
+        }
+        if let (Some((name, None)), Some(body)) = (first, node.field("body")) {
+            // `TEST(name) { … }`, which declares something other than `name`.
+            let decl = self.add(DeclKind::Function, name.unwrap_or(node), node, Flags::PRIVATE);
+            return self.in_function(decl, |this| _ = this.visit([body]));
         }
         let is_prototype = |this: &Self, function: Option<Node<'t>>| {
             function.is_some() && !(this.is_cpp && this.out.in_function())
@@ -146,6 +151,11 @@ impl<'t> Extractor<'t> {
         }
         let in_class = self.out.outline[self.out.owner].kind == DeclKind::Class;
         let mut flags = self.linkage(node);
+        flags.set(Flags::READ_ONLY, has_word(node, "const"));
+        let is_smart = node
+            .field("type")
+            .is_some_and(|it| it.text().contains("ptr") || it.text().contains("shared"));
+        flags.set(Flags::POINTER, is_smart || declarator.text().starts_with(['*', '&']));
         flags.set(Flags::BODILESS, has_word(node, "extern") && declared.value.is_none());
         let decl = self.declare(
             if in_class { DeclKind::Field } else { DeclKind::Variable },
@@ -217,6 +227,8 @@ impl<'t> Extractor<'t> {
         }
         let own = self.out.decl(decl);
         own.flags.set(Flags::BODILESS, node.kind() != "function_definition");
+        own.flags.set(Flags::READ_ONLY, has_word(node, "const"));
+        own.flags.set(Flags::KEEPS_RECEIVER, function.children().any(|it| it.text() == "const"));
         own.flags.set(Flags::EXPLICIT, has_word(node, "explicit"));
         own.flags.set(
             Flags::ABSTRACT,

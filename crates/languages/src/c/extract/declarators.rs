@@ -2,7 +2,7 @@
 
 use codefathom_model::{Builtin, DeclId, DeclKind, Expr, Flags, NodeId};
 
-use super::Extractor;
+use super::{Extractor, declarations::has_word};
 use crate::{
     builder::Items,
     syntax::{Lower, Node},
@@ -118,7 +118,8 @@ impl<'t> Extractor<'t> {
             self.visit(node.field("default_value"));
             // Any pointer converts to `void *`.
             let written = written.filter(|&it| !matches!(self.out.expr(it), Expr::Literal(_)));
-            parameters.push(self.parameter(declared.name, node, written, flags));
+            let constness = if has_word(node, "const") { Flags::READ_ONLY } else { Flags::empty() };
+            parameters.push(self.parameter(declared.name, node, written, flags | constness));
         }
         self.set_parameters(function, &parameters);
         let trailing = self.written(declarator.and_then(|it| it.child("trailing_return_type")));

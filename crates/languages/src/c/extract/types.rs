@@ -63,11 +63,6 @@ impl<'t> Extractor<'t> {
         }
     }
 
-    fn global_namespace(&mut self, at: Node<'t>) -> NodeId {
-        let import = self.out.import("", at.span(), codefathom_model::ImportKind::Implied);
-        self.out.module(import)
-    }
-
     pub(super) fn any_type(&mut self, node: Node<'t>, role: Role) -> Option<NodeId> {
         match node.kind() {
             "type_identifier" | "qualified_identifier" | "template_type" => {

@@ -179,7 +179,15 @@ impl<'t> Lower<'t> for Extractor {
                 let outer = self.written(node.field("qualifier"))?;
                 self.simple_name(Some(outer), node.field("name")?, role, Space::Generic(0))
             }
-            "alias_qualified_name" => self.written_as(node.field("name"), role),
+            "alias_qualified_name" => {
+                let alias = node.field("alias")?;
+                let outer = if alias.text() == "global" {
+                    self.global_namespace(alias)
+                } else {
+                    self.name(alias, Role::Type, Space::Type)
+                };
+                self.simple_name(Some(outer), node.field("name")?, role, Space::Generic(0))
+            }
             "predefined_type" if node.text() == "void" => self.literal(node, Literal::Nothing),
             "predefined_type" => Some(self.keyword(node, predefined(node.text()))),
             "nullable_type" | "array_type" => {

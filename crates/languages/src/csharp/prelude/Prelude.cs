@@ -25,9 +25,14 @@ class String : IEnumerable<char> {
 class StringBuilder { StringBuilder Append(params object[] parts); int Length; }
 class Exception { string Message; Exception InnerException; }
 class MemberInfo { string Name; Type DeclaringType; bool IsDefined(Type attribute, bool inherit); object[] GetCustomAttributes(params object[] which); }
-class Type : MemberInfo { string FullName; Type BaseType; Type[] GetGenericArguments(); Type GetElementType(); Type GetGenericTypeDefinition(); Type MakeGenericType(params Type[] arguments); Type[] GetInterfaces(); }
+class Type : MemberInfo {
+    string FullName; Type BaseType; Type[] GetGenericArguments(); Type GetElementType();
+    Type GetGenericTypeDefinition(); Type MakeGenericType(params Type[] arguments); Type[] GetInterfaces();
+    MethodInfo GetMethod(params object[] which); PropertyInfo GetProperty(params object[] which);
+    FieldInfo GetField(params object[] which); bool IsAssignableFrom(Type other);
+}
 class FieldInfo : MemberInfo { Type FieldType; }
-class PropertyInfo : MemberInfo { Type PropertyType; }
+class PropertyInfo : MemberInfo { Type PropertyType; MethodInfo GetGetMethod(bool all = false); MethodInfo GetSetMethod(bool all = false); }
 class MethodBase : MemberInfo {}
 class MethodInfo : MethodBase { Type ReturnType; }
 class ConstructorInfo : MethodBase {}
