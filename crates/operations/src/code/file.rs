@@ -4,7 +4,8 @@ use std::cell::OnceCell;
 
 use codefathom_index::{FileInfo, Snapshot};
 use codefathom_model::{
-    Body, DeclId, Expr, FileId, Key, Links, NodeId, Outline, Reference, Span, references,
+    Body, Decl, DeclId, DeclKind, Expr, FileId, Key, Links, NodeId, Outline, Reference, Span,
+    references,
 };
 
 use super::{
@@ -28,6 +29,7 @@ pub(crate) struct File<'a> {
     pub info: &'a FileInfo,
     pub outline: &'a Outline,
     snapshot: &'a dyn Snapshot,
+    has_overloads: OnceCell<bool>,
     source: OnceCell<Source>,
     symbols: OnceCell<Symbols<'a>>,
     references: OnceCell<Vec<Reference>>,
@@ -40,6 +42,7 @@ impl<'a> File<'a> {
             info: &snapshot.files()[id.index()],
             outline: snapshot.outline(id)?,
             snapshot,
+            has_overloads: OnceCell::new(),
             source: OnceCell::new(),
             symbols: OnceCell::new(),
             references: OnceCell::new(),
@@ -55,11 +58,16 @@ impl<'a> File<'a> {
         self.info.language.map_or(usize::MAX, |language| language.family)
     }
 
-    /// Whether functions of one name are different symbols.
+    /// Whether functions of one name are different symbols. A `.h` file is C++ if it declares what
+    /// C cannot.
     pub fn has_overloads(&self) -> bool {
-        self.info
-            .language
-            .is_some_and(|language| matches!(language.name, "java" | "csharp" | "cpp"))
+        use DeclKind::*;
+        let is_cpp =
+            |decl: &Decl| matches!(decl.kind, Namespace | Method | Constructor | TypeParameter);
+        *self.has_overloads.get_or_init(|| {
+            self.info.language.is_some_and(|language| language.overloads)
+                || (self.path().ends_with(".h") && self.outline.decls.iter().any(is_cpp))
+        })
     }
 
     pub fn at(&self, decl: DeclId) -> DeclRef {

@@ -6,6 +6,7 @@ mod calls;
 mod export;
 mod lists;
 mod naming;
+mod parts;
 mod project;
 mod symbols;
 
