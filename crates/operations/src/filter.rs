@@ -64,7 +64,10 @@ impl Scope {
     }
 
     pub fn admits_path(&self, path: &str) -> bool {
-        let speaks = |language: &Language| self.languages.contains(&language.name);
+        let speaks = |language: &Language| {
+            self.languages.contains(&language.name)
+                || (path.ends_with(".h") && self.languages.contains(&"cpp"))
+        };
         (self.within.is_empty() || self.within.iter().any(|folder| is_within(path, folder)))
             && (self.include.is_empty() || self.include.is_match(path))
             && !self.exclude.is_match(path)

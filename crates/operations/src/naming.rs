@@ -4,7 +4,9 @@ use std::collections::BTreeSet;
 
 use codefathom_index::Term;
 use codefathom_languages::Language;
-use codefathom_model::{Decl, DeclId, FileId, FileRole, Key, Outcome, RelationKind, Span};
+use codefathom_model::{
+    Decl, DeclId, DeclKind, FileId, FileRole, Key, Outcome, RelationKind, Span,
+};
 
 use crate::{
     Code, Error, ErrorCode, Side,
@@ -38,7 +40,7 @@ pub(crate) fn one(code: &Code, written: &str) -> Result<DeclRef> {
 
 /// The symbols that `written` means, those of the product itself first.
 pub(crate) fn meanings(code: &Code, written: &str) -> Result<Vec<DeclRef>> {
-    let written = written.trim();
+    let written = written.trim().trim_start_matches("crate::");
     if written.trim_end_matches("()").is_empty() {
         return Err(ErrorCode::InvalidRequest.because("the name is empty"));
     }
@@ -216,12 +218,16 @@ fn declaring_files<'c, 'a>(code: &'c Code<'a>, written: &str) -> Result<Vec<&'c 
 fn by_name(files: &[&File], written: &str, eligible: fn(&Decl) -> bool) -> Result<Vec<DeclRef>> {
     let mut found = Vec::new();
     for file in files {
-        for (id, _) in file.outline.decls().filter(|(_, decl)| eligible(decl)) {
+        for (id, decl) in file.outline.decls().filter(|(_, decl)| eligible(decl)) {
             let own = file.name(id)?.trim_start_matches('#');
             for (start, _) in written.match_indices(own) {
                 let (stem, suffixes) = written.split_at(start + own.len());
                 if let Some(looseness) = fit_suffixes(file, id, suffixes)? {
-                    found.extend(fit(file, id, stem)?.map(|fit| ((looseness, fit), file.at(id))));
+                    // A type's name alone is not also that of its constructors.
+                    let rank = |fit| {
+                        (looseness, fit, decl.kind == DeclKind::Constructor && suffixes.is_empty())
+                    };
+                    found.extend(fit(file, id, stem)?.map(|fit| (rank(fit), file.at(id))));
                 }
             }
         }

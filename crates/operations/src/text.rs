@@ -139,6 +139,12 @@ pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
 
+/// A decorator with its `@`. An attribute brings its own brackets.
+pub(crate) fn as_written(decorator: &str) -> String {
+    let mark = if decorator.starts_with(['#', '[', '@']) { "" } else { "@" };
+    format!("{mark}{decorator}")
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -1,5 +1,7 @@
 //! `hierarchy`: what lies above and below a type or a member.
 
+use std::collections::BTreeMap;
+
 use codefathom_model::{Expr, Outcome};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -116,13 +118,12 @@ impl Operation for Hierarchy {
     }
 }
 
-/// A note for each supertype of a type that is not in the project.
+/// Notes on the supertypes of a type that are not in the project, one for each origin.
 fn outside_bases(code: &Code, at: DeclRef) -> Result<Vec<String>> {
-    let mut notes = Vec::new();
     if !code.symbol_kind(at)?.is_type() {
-        return Ok(notes);
+        return Ok(Vec::new());
     }
-    let name = code.brief(at)?.name;
+    let mut by_origin = BTreeMap::<String, Vec<String>>::new();
     for holder in code.holders(at)? {
         let file = code.file(holder.file)?;
         let body = file.body()?;
@@ -134,14 +135,18 @@ fn outside_bases(code: &Code, at: DeclRef) -> Result<Vec<String>> {
             };
             let origin = match file.references_at(named)?.first().map(|it| it.outcome) {
                 Some(Outcome::External(library)) => format!("from {}", file.library(library)?),
-                Some(Outcome::Unbound(_)) => "which is unresolved".to_owned(),
+                Some(Outcome::Unbound(_)) => "which fathom could not resolve".to_owned(),
                 _ => continue,
             };
-            let base = file.code(body[base].span)?;
-            notes.push(format!("{name} has the supertype `{base}`, {origin}."));
+            by_origin.entry(origin).or_default().push(format!("`{}`", file.code(body[base].span)?));
         }
     }
-    Ok(notes)
+    let name = code.brief(at)?.name;
+    let note = |(origin, bases): (String, Vec<String>)| {
+        let plural = if bases.len() > 1 { "s" } else { "" };
+        format!("{name} has the supertype{plural} {}, {origin}.", bases.join(", "))
+    };
+    Ok(by_origin.into_iter().map(note).collect())
 }
 
 impl Answer for Relatives {

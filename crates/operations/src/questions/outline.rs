@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     Answer, Code, Group, List, Operation, Page, Symbol, Text, Visibility, code::File,
-    error::Result, list::Results,
+    error::Result, list::Results, text::as_written,
 };
 
 /// List what a file declares, with signatures
@@ -122,6 +122,12 @@ fn in_tree_order(file: &File) -> Vec<(DeclId, u32)> {
         {
             is_listed[block.index()] = false;
         }
+        // `namespace A.B` is written once, and declares two.
+        if let Some(outer) = decl.parent.filter(|&it| outline[it].span == decl.span)
+            && (outline[outer].kind, decl.kind) == (DeclKind::Namespace, DeclKind::Namespace)
+        {
+            is_listed[outer.index()] = false;
+        }
     }
     let starts = |decl| {
         let symbols = outline.ancestors(decl).filter(|&id| is_listed[id.index()]);
@@ -156,7 +162,7 @@ impl Answer for FileOutline {
             text.dim(format_args!("{:width$}", lines(entry)))
                 .plain("  ".repeat(entry.depth as usize));
             for decorator in &entry.decorators {
-                text.dim(format_args!("@{decorator} "));
+                text.dim(format_args!("{} ", as_written(decorator)));
             }
             text.header(&entry.symbol).end();
         }

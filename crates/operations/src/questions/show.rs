@@ -11,7 +11,7 @@ use crate::{
     graph::Graph,
     list::Results,
     naming,
-    text::count,
+    text::{as_written, count},
 };
 
 /// Show a symbol: signature, doc, members, source, and how much it is used
@@ -205,7 +205,7 @@ impl Answer for Details {
         let Symbol { id, kind, .. } = &self.symbol;
         text.strong(id).gap().dim(format_args!("{} {kind}", self.visibility)).end();
         for decorator in &self.decorators {
-            text.plain('@').plain(decorator).end();
+            text.plain(as_written(decorator)).end();
         }
         for place in &self.places {
             text.place(&place.file, place.line)

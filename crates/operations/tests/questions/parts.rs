@@ -12,7 +12,7 @@ const JAVA: &[(&str, &str)] = &[(
   void mix(Blue blue) {}
   void paint() { dab(); dab(\"a\", 1); mix(gone()); }
 }
-class Red {}
+class Red { Red(int shade) {} }
 class Blue {}
 class Roller extends Brush { void dab() {} }",
 )];
@@ -40,7 +40,8 @@ impl Show for Str { fn show(&self) {} }",
 const CPP: &[(&str, &str)] = &[
     (
         "api.h",
-        "class Base { public: virtual void put(int key) = 0; };
+        "#pragma once
+class Base { public: virtual void put(int key) = 0; };
 class Db : public Base {
  public:
   void put(int key) override;
@@ -70,6 +71,21 @@ fn each_overload_is_a_symbol() {
 }
 
 #[test]
+fn a_type_hides_its_constructors() {
+    let java = Project::new(JAVA);
+    for (name, kind) in [("Red", "class"), ("Red.Red", "constructor"), ("Red(int)", "constructor")]
+    {
+        assert_eq!(java.json(&format!("show {name}"))["kind"], kind);
+    }
+}
+
+#[test]
+fn a_dotted_namespace_is_outlined_once() {
+    let csharp = Project::new(&[("A.cs", "namespace A.B { class C {} }")]);
+    assert_eq!(csharp.rows("outline A.cs", "id depth"), ["A.cs#A.B 1", "A.cs#A.B.C 2"]);
+}
+
+#[test]
 fn a_call_that_fits_several_overloads_is_possible_for_each() {
     for name in ["mix(Red)", "mix(Blue)"] {
         let answer = Project::new(JAVA).json(&format!("callers {name}"));
@@ -95,6 +111,10 @@ fn the_members_of_blocks_belong_to_the_type() {
     assert_eq!(rust.rows("hierarchy Str", "id relation"), ["src/lib.rs#Show implements"]);
     assert_eq!(rust.rows("hierarchy Show", "id kind"), ["src/lib.rs#Str struct"]);
     assert_eq!(rust.rows("outline more.rs --limit 2", "kind depth"), ["extension 1", "method 2"]);
+    assert_eq!(
+        rust.json("hierarchy crate::Str")["notes"][0],
+        "Str has the supertypes `From<String>`, `From<u8>`, from std."
+    );
     assert_eq!(rust.rows("callees shout", "kind"), ["new"]);
 }
 
@@ -114,12 +134,12 @@ fn a_receiver_makes_a_member_and_no_block() {
 fn a_prototype_and_its_definition_are_one_symbol() {
     let cpp = Project::new(CPP);
     assert_eq!(cpp.rows("find flush", "id"), ["db.cc#Db.flush(const char*)"]);
-    let flush = cpp.json("show api.h:7");
-    assert_eq!(rows(&flush["places"], "file line"), ["db.cc 3", "api.h 7"]);
+    let flush = cpp.json("show api.h:8");
+    assert_eq!(rows(&flush["places"], "file line"), ["db.cc 3", "api.h 8"]);
     assert_eq!([&flush["visibility"], &flush["doc"]], ["private", "Writes all out."]);
     assert_eq!(cpp.rows("callees api.h#Db.put(int)", "file name"), ["db.cc flush"]);
     assert_eq!(cpp.rows("hierarchy Base.put", "id"), ["db.cc#Db.put(int)"]);
-    assert_eq!(cpp.rows("hierarchy Db.put", "id"), ["api.h#Base.put(int)"]);
+    assert_eq!(cpp.rows("hierarchy Db.put --lang cpp", "id"), ["api.h#Base.put(int)"]);
 }
 
 #[test]
