@@ -14,13 +14,15 @@ use crate::{
 pub(crate) enum Reading {
     /// Its content is what was indexed.
     Same,
-    /// It is new or different, and has these facts if it could be parsed.
+    /// It is new or different, and has these facts if it could be parsed and they are kept.
     Fresh(Source, Option<Box<Facts>>),
 }
 
 /// One worker's buffers.
 #[derive(Default)]
 pub(crate) struct Reader {
+    /// Whether facts are handed on, and not only stored.
+    pub keeps_facts: bool,
     content: Vec<u8>,
     encoded: Vec<u8>,
 }
@@ -59,7 +61,9 @@ impl Reader {
         };
         let (generated, parsed) = self.parse(entry);
         let (stored, facts) = match parsed {
-            Ok(facts) => (Ok(self.store(store, &facts)?), Some(Box::new(facts))),
+            Ok(facts) => {
+                (Ok(self.store(store, &facts)?), self.keeps_facts.then(|| Box::new(facts)))
+            }
             Err(cause) => (Err(cause), None),
         };
         let source = Source { stamp: entry.stamp, hash: Some(hash), generated, facts: stored };

@@ -40,8 +40,8 @@ impl Contents {
         decoded.body = Box::new(facts.body).into();
     }
 
-    pub fn keep_links(&mut self, file: FileId, links: Links) {
-        self.decoded[file.index()].links = Box::new(links).into();
+    pub fn keep_links(&mut self, file: FileId, links: Option<Links>) {
+        self.decoded[file.index()].links = links.map(|it| Box::new(it).into()).unwrap_or_default();
     }
 
     pub fn record(&self, file: FileId) -> &Record {
@@ -62,8 +62,15 @@ impl Contents {
 
     #[inline]
     pub fn body(&self, file: FileId) -> Result<&Body, Error> {
-        let load = || self.stored(file)?.body.load(&*self.store, Part::Body);
-        Ok(self.get_or_load(&self.decoded[file.index()].body, load)?)
+        Ok(self.get_or_load(&self.decoded[file.index()].body, || self.load_body(file))?)
+    }
+
+    pub fn body_in_memory(&self, file: FileId) -> Option<&Body> {
+        self.decoded[file.index()].body.get().map(|body| &**body)
+    }
+
+    pub fn load_body(&self, file: FileId) -> Result<Box<Body>, Error> {
+        self.stored(file)?.body.load(&*self.store, Part::Body)
     }
 
     pub fn links(&self, file: FileId) -> Result<&Links, Error> {

@@ -1,8 +1,12 @@
 //! Linking files on all workers, and storing their links.
 
-use std::{panic, sync::OnceLock};
+use std::{
+    cell::{Cell, OnceCell},
+    panic,
+    sync::OnceLock,
+};
 
-use codefathom_link::{Binder, Family, Program, Sources};
+use codefathom_link::{Binder, Bodies, Family, Program, Sources};
 use codefathom_model::{Body, FileId, Links, Outline};
 use rayon::prelude::*;
 
@@ -18,6 +22,9 @@ use crate::{
 
 /// Neighbouring files tend to need the same types, so a binder takes up to this many in a row.
 const LONGEST_RUN: usize = 32;
+
+/// A binder is replaced once the bodies decoded for it are this large.
+const MOST_OWN_NODES: usize = 4_000_000;
 
 /// The files whose links may differ now that `changed`, which is sorted, have other facts.
 pub(crate) fn affected(contents: &Contents, changed: &[FileId]) -> Result<Vec<FileId>, Error> {
@@ -36,6 +43,7 @@ pub(crate) struct Linker<'a> {
     pub entries: &'a [Entry],
     pub families: &'a [Family],
     pub meter: Meter<'a>,
+    pub keeps_links: bool,
     pub leak: bool,
 }
 
@@ -62,38 +70,79 @@ impl Linker<'_> {
         Ok(())
     }
 
-    fn work<'p>(
+    fn work(
         &self,
-        program: &'p Program<'p>,
+        program: &Program,
         sources: &LazySources,
         queue: &Queue<FileId>,
-    ) -> Result<Vec<(FileId, StoredLinks, Links)>, Error> {
+    ) -> Result<Vec<Linked>, Error> {
         let store = &*sources.contents.store;
-        let (mut binder, mut buffer, mut linked) = (None, Vec::new(), Vec::new());
-        for &file in queue.take(LONGEST_RUN).take_while(|_| sources.failure.get().is_none()) {
-            let attempt = contain(|| {
-                let links = binder.get_or_insert_with(|| Binder::new(program)).link(file);
-                terms::encode(sources, file, &links, &mut buffer);
-                links
-            });
-            linked.push(match attempt {
-                Ok(links) => {
-                    let terms = Blob::write(store, Part::Terms, &buffer)?;
-                    let blob = Blob::write(store, Part::Links, serialize(&links, &mut buffer)?)?;
-                    (file, StoredLinks::Done { links: blob, terms }, links)
+        let mut files =
+            queue.take(LONGEST_RUN).take_while(|_| sources.failure.get().is_none()).peekable();
+        let (mut buffer, mut linked) = (Vec::new(), Vec::new());
+        while files.peek().is_some() {
+            let bodies = OwnBodies::new(sources);
+            let mut binder = Binder::new(program, &bodies);
+            for &file in files.by_ref() {
+                let attempt = contain(|| {
+                    let links = binder.link(file);
+                    terms::encode(sources, bodies.body(file), file, &links, &mut buffer);
+                    links
+                });
+                self.meter.advance();
+                let links = match attempt {
+                    Ok(links) => links,
+                    Err(message) => {
+                        // The binder may have stopped halfway through changing what it knows.
+                        linked.push((file, StoredLinks::Failed(message), None));
+                        break;
+                    }
+                };
+                let terms = Blob::write(store, Part::Terms, &buffer)?;
+                let blob = Blob::write(store, Part::Links, serialize(&links, &mut buffer)?)?;
+                linked.push((
+                    file,
+                    StoredLinks::Done { links: blob, terms },
+                    self.keeps_links.then_some(links),
+                ));
+                if binder.is_full() || bodies.nodes.get() > MOST_OWN_NODES {
+                    break;
                 }
-                Err(message) => {
-                    // It may have stopped halfway through changing what it knows.
-                    binder = None;
-                    (file, StoredLinks::Failed(message), Links::default())
-                }
-            });
-            self.meter.advance();
-        }
-        if self.leak {
-            std::mem::forget(binder);
+            }
+            if self.leak && files.peek().is_none() {
+                std::mem::forget(binder);
+            }
         }
         Ok(linked)
+    }
+}
+
+type Linked = (FileId, StoredLinks, Option<Links>);
+
+/// The bodies that are in memory anyway, and those that one binder has had decoded for itself.
+struct OwnBodies<'a> {
+    sources: &'a LazySources<'a>,
+    decoded: Vec<OnceCell<Box<Body>>>,
+    nodes: Cell<usize>,
+}
+
+impl<'a> OwnBodies<'a> {
+    fn new(sources: &'a LazySources<'a>) -> Self {
+        Self { sources, decoded: vec![OnceCell::new(); sources.file_count()], nodes: Cell::new(0) }
+    }
+}
+
+impl Bodies for OwnBodies<'_> {
+    fn body(&self, file: FileId) -> &Body {
+        let contents = self.sources.contents;
+        contents.body_in_memory(file).unwrap_or_else(|| {
+            self.decoded[file.index()].get_or_init(|| {
+                let body =
+                    contents.load_body(file).unwrap_or_else(|error| self.sources.abandon(error));
+                self.nodes.set(self.nodes.get() + body.nodes.len() + body.definitions.len());
+                body
+            })
+        })
     }
 }
 
@@ -133,9 +182,5 @@ impl Sources for LazySources<'_> {
 
     fn outline(&self, file: FileId) -> &Outline {
         self.contents.outline(file).unwrap_or_else(|error| self.abandon(error))
-    }
-
-    fn body(&self, file: FileId) -> &Body {
-        self.contents.body(file).unwrap_or_else(|error| self.abandon(error))
     }
 }

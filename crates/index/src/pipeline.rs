@@ -21,6 +21,9 @@ use crate::{
     workers::Queue,
 };
 
+/// With more bytes of source than this, what is stored is not also kept in memory.
+const MOST_KEPT_SOURCE: u64 = 32 << 20;
+
 /// What a run did. Files without a language count too, but are never seen to change.
 #[derive(Debug, Default, Clone, PartialEq, Eq)]
 pub struct Report {
@@ -135,7 +138,16 @@ impl Pipeline<'_> {
         if relink_all || !report.relinked.is_empty() {
             let resolver = resolver.unwrap_or_else(set_up);
             let meter = self.meter(Phase::Link, report.relinked.len());
-            let linker = Linker { entries, families: &resolver.families, meter, leak: self.leak };
+            let keeps_links =
+                report.relinked.iter().map(|it| entries[it.index()].size).sum::<u64>()
+                    <= MOST_KEPT_SOURCE;
+            let linker = Linker {
+                entries,
+                families: &resolver.families,
+                meter,
+                keeps_links,
+                leak: self.leak,
+            };
             linker.link(&mut contents, &report.relinked)?;
             resolver.record(&mut contents.manifest.resolution);
             if self.leak {
@@ -195,9 +207,11 @@ impl Pipeline<'_> {
             .collect();
         // A big file taken last would leave the other workers idle.
         suspects.sort_unstable_by_key(|&(file, entry, _)| (Reverse(entry.size), file));
+        let keeps_facts = suspects.iter().map(|it| it.1.size).sum::<u64>() <= MOST_KEPT_SOURCE;
         let meter = self.meter(Phase::Parse, suspects.len());
         Queue::share(&suspects, |queue| {
             let mut reader = Reader::default();
+            reader.keeps_facts = keeps_facts;
             let readings = queue.take(1).map(|&(file, entry, old)| {
                 let reading = reader.read(&*self.files, &*contents.store, entry, old)?;
                 meter.advance();
@@ -240,9 +254,9 @@ impl Changes {
         if let Some(old) = record.facts() {
             old.remove(&*contents.store)?;
         }
+        self.report.parsed.extend(after.map(|_| file));
         record.source = Some(source);
         if let Some(facts) = facts {
-            self.report.parsed.push(file);
             contents.keep_facts(file, *facts);
         }
         Ok(())

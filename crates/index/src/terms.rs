@@ -4,7 +4,7 @@
 //! nothing from an order that every build would pay for.
 
 use codefathom_link::Sources;
-use codefathom_model::{Expr, FileId, ImportTarget, Key, Links, Outcome, Symbol};
+use codefathom_model::{Body, Expr, FileId, ImportTarget, Key, Links, Outcome, Symbol};
 
 use crate::Term;
 
@@ -23,11 +23,17 @@ pub(crate) fn contains(terms: &[u8], term: Term) -> bool {
 }
 
 /// Replaces the content of `buffer` with the terms of `file`.
-pub(crate) fn encode(sources: &dyn Sources, file: FileId, links: &Links, buffer: &mut Vec<u8>) {
+pub(crate) fn encode(
+    sources: &dyn Sources,
+    body: &Body,
+    file: FileId,
+    links: &Links,
+    buffer: &mut Vec<u8>,
+) {
     let outline = sources.outline(file);
     let symbols = outline.decls.iter().filter(|decl| decl.is_symbol());
     let declared = symbols.map(|decl| Term::Declares(outline.names.key(decl.name)));
-    let unspelled = renamed_targets(sources, file, links);
+    let unspelled = renamed_targets(sources, body, file, links);
     let mentioned = outline.names.keys().iter().chain(&unspelled).copied().map(Term::Mentions);
     let imported = links.imports.iter().filter_map(|link| match link.target {
         ImportTarget::File(file) => Some(Term::Imports(file)),
@@ -38,8 +44,8 @@ pub(crate) fn encode(sources: &dyn Sources, file: FileId, links: &Links, buffer:
 }
 
 /// The names of the file's targets, but for those that their sites spell.
-fn renamed_targets(sources: &dyn Sources, file: FileId, links: &Links) -> Vec<Key> {
-    let (names, body) = (&sources.outline(file).names, sources.body(file));
+fn renamed_targets(sources: &dyn Sources, body: &Body, file: FileId, links: &Links) -> Vec<Key> {
+    let names = &sources.outline(file).names;
     let key_of = |symbol: Symbol| {
         let outline = sources.family(symbol.file).map(|_| sources.outline(symbol.file))?;
         Some(outline.names.key(outline[symbol.decl].name))

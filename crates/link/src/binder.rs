@@ -3,17 +3,16 @@
 use std::sync::Arc;
 
 use codefathom_model::{Body, Decl, Expr, FileId, Key, Links, Outline, Symbol};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use crate::{
-    Module, Modules, Program, Protocol, Rules, Semantics,
+    Bodies, Module, Modules, Program, Protocol, Rules, Semantics,
     infer::{FlowScratch, Meaning},
     memo::{Answer, Memo, Query, Start},
     types::{At, Place, Ty, Type, Types},
 };
 
-/// Past this many answers a binder starts afresh, which bounds its memory and changes no result.
-const MOST_ANSWERS: usize = 2_000_000;
+const MOST_ANSWERS: usize = 1_000_000;
 
 /// Links files one after another. Keep one for each thread: what it learns speeds up the next file.
 pub struct Binder<'a> {
@@ -21,7 +20,7 @@ pub struct Binder<'a> {
     pub(crate) types: Types,
     pub(crate) memo: Memo,
     pub(crate) flow_scratch: FlowScratch,
-    pub(crate) included: FxHashMap<FileId, Arc<FxHashSet<FileId>>>,
+    bodies: &'a dyn Bodies,
     files: Vec<Opened<'a>>,
     places: Vec<Module>,
     place_ids: FxHashMap<Module, Place>,
@@ -37,7 +36,7 @@ struct Opened<'a> {
 
 impl<'a> Binder<'a> {
     /// A binder that knows nothing yet.
-    pub fn new(program: &'a Program<'a>) -> Self {
+    pub fn new(program: &'a Program<'a>, bodies: &'a dyn Bodies) -> Self {
         Self {
             program,
             types: Types::default(),
@@ -45,16 +44,18 @@ impl<'a> Binder<'a> {
             flow_scratch: FlowScratch::default(),
             files: vec![Opened::default(); program.file_count()],
             places: Vec::new(),
-            included: FxHashMap::default(),
+            bodies,
             place_ids: FxHashMap::default(),
         }
     }
 
+    /// Whether it remembers so much that a new one should take over, which changes no result.
+    pub fn is_full(&self) -> bool {
+        self.memo.len() > MOST_ANSWERS
+    }
+
     /// The links of a file that has a family. They do not depend on what was linked before.
     pub fn link(&mut self, file: FileId) -> Links {
-        if self.memo.len() > MOST_ANSWERS {
-            *self = Self::new(self.program);
-        }
         let mut links = self.link_sites(file);
         links.relations = self.relations(file);
         links.reads = self.memo.finish_round();
@@ -81,7 +82,8 @@ impl<'a> Binder<'a> {
 
     #[cold]
     fn open_body(&mut self, file: FileId) -> &'a Body {
-        self.files[file.index()].body.insert(self.program.body(file))
+        let body = self.program.prelude(file).map_or_else(|| self.bodies.body(file), |it| &it.body);
+        self.files[file.index()].body.insert(body)
     }
 
     #[inline]
@@ -156,6 +158,12 @@ impl<'a> Binder<'a> {
         // Nearly always among the first, and a scan saves allocating the name.
         let early = self.places.iter().take(8).position(is_it).map(|index| Place(index as u32));
         Some(early.unwrap_or_else(|| self.place(&Module::Standard(Arc::from(name)))))
+    }
+
+    /// The library that the first prelude of the family of `file` stands in for.
+    pub(crate) fn standard_library(&mut self, file: FileId) -> Option<Place> {
+        let family = self.family(file);
+        self.library_of(self.program.prelude_file(family, 0))
     }
 
     /// The type that `work` gives for `query`, worked out once. A cycle contributes nothing.

@@ -21,7 +21,7 @@ mod tree;
 mod types;
 
 pub use binder::Binder;
-pub use program::{Family, Program, Sources};
+pub use program::{Bodies, Family, Program, Sources};
 pub use rules::{Protocol, Rules, Semantics};
 pub use tree::{ConfigProblem, Module, Modules, ReadConfig, Tree};
 

@@ -2,7 +2,7 @@
 
 use std::sync::OnceLock;
 
-use codefathom_model::{Body, FileId, Outline};
+use codefathom_model::{Body, Facts, FileId, Outline};
 
 use crate::{Module, Modules, Rules, shared::Shared};
 
@@ -16,6 +16,10 @@ pub trait Sources: Sync {
     fn is_ambient(&self, file: FileId) -> bool;
     /// The outline of a file that has a family.
     fn outline(&self, file: FileId) -> &Outline;
+}
+
+/// The bodies that one binder reads. They are many and large, so they need not outlive it.
+pub trait Bodies {
     /// The body of a file that has a family.
     fn body(&self, file: FileId) -> &Body;
 }
@@ -36,6 +40,7 @@ pub struct Program<'a> {
     /// The family of each prelude module and its position there.
     preludes: Vec<(usize, usize)>,
     imports: Vec<OnceLock<Vec<Module>>>,
+    included: Vec<OnceLock<Box<[FileId]>>>,
     shared: Vec<OnceLock<Shared>>,
 }
 
@@ -52,6 +57,7 @@ impl<'a> Program<'a> {
             sources,
             families,
             own_files,
+            included: (0..own_files + preludes.len()).map(|_| OnceLock::new()).collect(),
             preludes,
             imports,
             shared: families.iter().map(|_| OnceLock::new()).collect(),
@@ -97,18 +103,35 @@ impl<'a> Program<'a> {
         &self.families[index]
     }
 
-    pub(crate) fn outline(&self, file: FileId) -> &'a Outline {
-        match self.prelude_at(file) {
-            Some((family, module)) => &self.families[family].rules.prelude(module).outline,
-            None => self.sources.outline(file),
-        }
+    /// The facts of `file`, if it is a prelude's.
+    pub(crate) fn prelude(&self, file: FileId) -> Option<&'a Facts> {
+        let (family, module) = self.prelude_at(file)?;
+        Some(self.families[family].rules.prelude(module))
     }
 
-    pub(crate) fn body(&self, file: FileId) -> &'a Body {
-        match self.prelude_at(file) {
-            Some((family, module)) => &self.families[family].rules.prelude(module).body,
-            None => self.sources.body(file),
-        }
+    pub(crate) fn outline(&self, file: FileId) -> &'a Outline {
+        self.prelude(file).map_or_else(|| self.sources.outline(file), |it| &it.outline)
+    }
+
+    /// All that `file` includes, at any depth, sorted.
+    pub(crate) fn included(&self, file: FileId) -> &[FileId] {
+        self.included[file.index()].get_or_init(|| {
+            let mut is_seen = vec![false; self.file_count()];
+            let (mut all, mut next) = (vec![file], 0);
+            while let Some(&includer) = all.get(next) {
+                for module in self.imports(includer) {
+                    if let Module::File(it) = *module
+                        && !std::mem::replace(&mut is_seen[it.index()], true)
+                        && self.family_of(it).is_some()
+                    {
+                        all.push(it);
+                    }
+                }
+                next += 1;
+            }
+            all.sort_unstable();
+            all.into()
+        })
     }
 
     /// Where each import of `file` leads.

@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use codefathom_model::{Ambient, DeclKind, FileId, Flags, Key, Outline, Scope, Symbol};
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 use crate::Modules;
 
@@ -25,7 +26,7 @@ pub struct Package {
     pub own_name: Option<Key>,
 }
 
-type Table<K> = FxHashMap<K, Vec<Symbol>>;
+type Table<K> = FxHashMap<K, SmallVec<[Symbol; 1]>>;
 
 #[derive(Default)]
 pub struct Shared {
@@ -46,7 +47,7 @@ pub struct Shared {
 }
 
 fn listed<K: std::hash::Hash + Eq>(table: &Table<K>, key: K) -> &[Symbol] {
-    table.get(&key).map_or(&[], Vec::as_slice)
+    table.get(&key).map_or(&[], SmallVec::as_slice)
 }
 
 impl Shared {

@@ -272,9 +272,9 @@ impl Binder<'_> {
             outcome => outcome,
         };
         let choice = self.called_signature(call);
-        let chosen = choice.as_ref().map(|(Choice::Clear(it) | Choice::Tie(it))| {
-            self.shown_as(Meaning::Decl(it.function), Role::Call)
-        });
+        let chosen = choice
+            .as_ref()
+            .map(|it| self.shown_as(Meaning::Decl(it.signature().function), Role::Call));
         let verdict = self.memo.verdict();
         let outcome = match (choice, chosen, was) {
             (
@@ -288,6 +288,10 @@ impl Binder<'_> {
                 Outcome::Bound { target, inferred: verdict.inferred, reason: Reason::Import }
             }
             (Some(Choice::Clear(_)), Some(Meaning::External(library)), _) => {
+                Outcome::External(self.library(library, draft))
+            }
+            (Some(Choice::Elsewhere(_)), ..) => {
+                let Some(library) = self.standard_library(call.file) else { return };
                 Outcome::External(self.library(library, draft))
             }
             // The class itself is still bound.

@@ -25,14 +25,11 @@ use token::Kind;
 use walker::Walker;
 
 /// C or C++ with its conditionals settled and its macros out of the parser's way.
-pub fn prepare_c(text: &str, is_cpp: bool) -> Cow<'_, str> {
-    prepare_c_with_strays(text, is_cpp).0
-}
-
-/// What [`prepare_c`] gives, and a second text to parse if it had to leave out directives: the
+///
+/// Also gives a second text to parse if it had to leave out directives: the
 /// grammar takes no `#define` or `#include` in an enum, an initializer or an expression. The second
 /// text holds only those, at their own offsets.
-pub fn prepare_c_with_strays(text: &str, is_cpp: bool) -> (Cow<'_, str>, Option<String>) {
+pub fn prepare_c(text: &str, is_cpp: bool) -> (Cow<'_, str>, Option<String>) {
     let dialect = if is_cpp { Dialect::Cpp } else { Dialect::C };
     let mut canvas = Canvas::new(text);
     let Settled { tokens, mut directives } = conditionals::settle(&mut canvas, dialect);

@@ -1,6 +1,6 @@
 use tree_sitter::{Language, Parser};
 
-use super::{looks_like_cpp, prepare_c, prepare_c_with_strays, prepare_csharp};
+use super::{looks_like_cpp, prepare_c, prepare_csharp};
 
 fn line_breaks(text: &str) -> Vec<(usize, &str)> {
     text.match_indices(['\n', '\r']).collect()
@@ -19,12 +19,12 @@ fn check(language: Language, source: &str, prepared: &str, expected: &str) {
 
 #[track_caller]
 fn c(source: &str, expected: &str) {
-    check(tree_sitter_c::LANGUAGE.into(), source, &prepare_c(source, false), expected);
+    check(tree_sitter_c::LANGUAGE.into(), source, &prepare_c(source, false).0, expected);
 }
 
 #[track_caller]
 fn cpp(source: &str, expected: &str) {
-    check(tree_sitter_cpp::LANGUAGE.into(), source, &prepare_c(source, true), expected);
+    check(tree_sitter_cpp::LANGUAGE.into(), source, &prepare_c(source, true).0, expected);
 }
 
 #[track_caller]
@@ -120,7 +120,7 @@ fn mends_expressions() {
 #[test]
 fn sets_aside_directives_that_stand_where_the_grammar_takes_none() {
     let source = "#define A\nenum { B,\n#define B B\nC };\nint d[] = {\n#include \"d\"\n};";
-    let (_, strays) = prepare_c_with_strays(source, false);
+    let (_, strays) = prepare_c(source, false);
     c(source, "#define A enum { B, C }; int d[] = { };");
     let strays = strays.expect("two directives are astray");
     assert_eq!(
@@ -128,10 +128,7 @@ fn sets_aside_directives_that_stand_where_the_grammar_takes_none() {
         ["#define B B", "#include \"d\""]
     );
     assert_eq!(strays.find("#include"), source.find("#include"));
-    assert_eq!(
-        prepare_c_with_strays("struct s {\n#define A\nint a;\n#define B\n};", false).1,
-        None
-    );
+    assert_eq!(prepare_c("struct s {\n#define A\nint a;\n#define B\n};", false).1, None);
 }
 
 #[test]
@@ -213,7 +210,8 @@ fn keeps_offsets_and_line_breaks_of_any_text() {
     for _ in 0..5_000 {
         let text: String = (0..random(40)).map(|_| pieces[random(pieces.len())]).collect();
         looks_like_cpp(&text);
-        for prepared in [prepare_c(&text, false), prepare_c(&text, true), prepare_csharp(&text)] {
+        for prepared in [prepare_c(&text, false).0, prepare_c(&text, true).0, prepare_csharp(&text)]
+        {
             assert_eq!(prepared.len(), text.len(), "{text:?}");
             assert_eq!(line_breaks(&prepared), line_breaks(&text), "{text:?}");
         }

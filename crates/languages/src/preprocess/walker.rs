@@ -42,6 +42,7 @@ impl<'c, 't> Walker<'c, 't> {
         let mut walker =
             Self { canvas, tokens, closers: Vec::new(), depth: 0, frontier: 0, is_cpp };
         walker.pair_brackets();
+        walker.mark_wrappers();
         if walker.drop_attributes() {
             walker.pair_brackets();
         }
@@ -79,6 +80,30 @@ impl<'c, 't> Walker<'c, 't> {
                     }
                 }
                 _ => {}
+            }
+        }
+    }
+
+    /// Marks as noise a macro that wraps a function's header, as in `UNUSED(static int f(void)) {`.
+    fn mark_wrappers(&mut self) {
+        for at in 0..self.tokens.len() {
+            let opens_header = self.is(at + 1, b'(')
+                && self.kind(at) == Kind::Name
+                && self.starts_line(at)
+                && matches!(self.kind(at + 2), Kind::Specifier | Kind::Primitive | Kind::Tag);
+            if !opens_header {
+                continue;
+            }
+            let inside = self.inside(at + 1);
+            let parameters = self.find(inside.clone(), b'(');
+            if self.kind(parameters - 1) == Kind::Name
+                && self.after(parameters) == inside.end
+                && self.find(inside.clone(), b',') == inside.end
+                && matches!(self.kind(inside.end + 1), Kind::Punct(b'{' | b';'))
+            {
+                for noise in [at, at + 1, inside.end] {
+                    self.tokens[noise].kind = Kind::Noise;
+                }
             }
         }
     }

@@ -163,7 +163,7 @@ pub trait Lower<'t>: Sized {
         let decl = self.out().add(kind, name, whole.span(), flags);
         if !flags.contains(Flags::LOCAL) && kind != DeclKind::Parameter {
             self.out().decl(decl).doc = whole.tree.comments_above(whole.span().start);
-            match whole.field("body") {
+            match whole.field("body").or(whole.field("accessors")) {
                 Some(body) => self.out().decl(decl).signature.end = body.span().start,
                 None if !kind.is_function() => self.out().cut_signature(decl, name_end),
                 None => {}

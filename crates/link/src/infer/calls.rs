@@ -309,7 +309,7 @@ impl<'a> Binder<'a> {
 
     /// The first signature of `callee` that the arguments don't rule out.
     pub(super) fn choose(&mut self, callee: Ty, call: &Call) -> Option<Signature> {
-        self.choice(callee, call).map(|(Choice::Clear(it) | Choice::Tie(it))| it)
+        self.choice(callee, call).as_ref().map(Choice::signature)
     }
 
     fn choice(&mut self, callee: Ty, call: &Call) -> Option<Choice> {
@@ -323,6 +323,9 @@ impl<'a> Binder<'a> {
         }
         match *candidates {
             [] => Some(Choice::Tie(first)),
+            _ if overloads && self.has_rivals_in_library(first.function) => {
+                Some(self.surely_fitting(&candidates, call))
+            }
             [only] => Some(Choice::Clear(only)),
             _ if overloads => self.best_overload(&candidates, call),
             _ => self.first_fitting(&candidates, call).map(Choice::Clear),

@@ -205,14 +205,14 @@ impl Binder<'_> {
                 && other.kind == DeclKind::Function;
             other.kind.is_function() == decl.kind.is_function()
                 && !other.flags.intersects(Flags::BODILESS | Flags::MACRO)
-                && (it.file == prototype.file || !is_hidden)
+                && (!is_hidden || self.includes(it.file, prototype.file))
         });
         let tests: [fn(&mut Self, Symbol, Symbol) -> bool; 5] = [
             |this, a, b| this.parameter_count(a) == this.parameter_count(b),
             |this, a, b| this.has_same_parameters(a, b),
             |this, a, b| this.has_same_constness(a, b),
             |_, a, b| a.file == b.file,
-            |this, a, b| this.included(a.file).contains(&b.file),
+            |this, a, b| this.includes(a.file, b.file),
         ];
         for (step, test) in tests.into_iter().enumerate() {
             let passed: Symbols =

@@ -313,8 +313,7 @@ found.into_iter().find(|it| matches!(it.meaning, Meaning::Decl(it) if !self.prog
     }
 
     fn builtin_property(&mut self, ty: Ty, search: Search<'_>) -> Found {
-        let family = self.family(search.wanted.from);
-        let library = self.library_of(self.program.prelude_file(family, 0));
+        let library = self.standard_library(search.wanted.from);
         let meaning = library.map_or(Meaning::Unbound(Cause::NoSuchMember), Meaning::External);
         Found { meaning, owner: None, source: Source::Typed(ty) }
     }

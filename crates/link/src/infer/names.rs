@@ -361,6 +361,13 @@ impl Binder<'_> {
 
     /// What to say of a member that the module `file` does not have.
     pub(crate) fn missing_export(&mut self, file: FileId, wanted: Wanted<'_>) -> Meaning {
+        if matches!(wanted.space, Space::Macro | Space::Any)
+            && self.semantics(file).is_static
+            && !self.program.is_prelude(file)
+            && let Some(exported) = self.global(Wanted { from: file, ..wanted })
+        {
+            return exported;
+        }
         let is_one_value = self.decl(module_symbol(file)).flags.contains(Flags::ASSIGNED)
             || self.whole_of(file).is_some();
         if is_one_value && self.protocol(file, Protocol::DefaultExport) == Some(wanted.key) {
@@ -424,7 +431,11 @@ impl Binder<'_> {
         let (rules, standard) = (self.rules(file), self.library_of(prelude).map(Meaning::External));
         standard
             .filter(|_| rules.is_global(wanted.key))
-            .or_else(|| self.global(wanted))
+            .or_else(|| {
+                Some(file)
+                    .filter(|&it| !self.program.is_prelude(it))
+                    .and_then(|_| self.global(wanted))
+            })
             .or_else(|| may_be_globbed.then(|| self.globbed_library(file)).flatten())
             .or_else(|| standard.filter(|_| rules.looks_global(wanted.name)))
             .unwrap_or(Meaning::Unbound(Cause::Undeclared))
@@ -437,6 +448,17 @@ impl Binder<'_> {
             if let Meaning::Decl(symbol) = self.settle(ambient.symbol, wanted.space) {
                 symbols.push(symbol);
             }
+        }
+        if self.semantics(wanted.from).is_static {
+            // Another compilation's must be exported, and gives way to this one's.
+            let modules = self.modules(wanted.from);
+            let is_own = |it: &Symbol| modules.are_compiled_together(wanted.from, it.file);
+            let has_own = symbols.iter().any(is_own);
+            symbols.retain(|it| {
+                is_own(it) || (!has_own && self.decl(*it).flags.contains(Flags::EXPORTED))
+            });
+            // Namesakes in one file are for different platforms.
+            symbols.dedup_by_key(|it| it.file);
         }
         let &first = symbols.first()?;
         let merges =

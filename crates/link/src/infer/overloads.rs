@@ -19,6 +19,16 @@ pub enum Choice {
     Clear(Signature),
     /// Several fit equally, as far as the arguments are known. This is the first of them.
     Tie(Signature),
+    /// None of the project's fits, but a library's type has more. This is the first of them.
+    Elsewhere(Signature),
+}
+
+impl Choice {
+    /// The signature that the call's type is taken from.
+    pub fn signature(&self) -> Signature {
+        let (Self::Clear(it) | Self::Tie(it) | Self::Elsewhere(it)) = *self;
+        it
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -72,12 +82,11 @@ impl Binder<'_> {
         }
         if semantics.includes_text {
             // A definition elsewhere is known here by its prototype, which also has the defaults.
-            let included = self.included(from);
             own.retain(|&mut it| {
                 let is_declared =
                     self.parent(it).is_some_and(|it| self.decl(it).kind != DeclKind::Extension);
                 it == function
-                    || (is_declared && (included.contains(&it.file) || it.file == function.file))
+                    || (is_declared && (self.includes(from, it.file) || it.file == function.file))
             });
             own.sort_by_key(|&it| !self.decl(it).flags.contains(Flags::BODILESS));
             let mut defined = Symbols::new();
@@ -161,6 +170,34 @@ impl Binder<'_> {
         body[body.shape(function.decl).parameters]
             .first()
             .is_some_and(|&it| outline[it].flags.contains(Flags::RECEIVER))
+    }
+
+    /// Whether `method` implements a library's generic interface for a library's type, as that
+    /// library does too, for other arguments.
+    pub(super) fn has_rivals_in_library(&mut self, method: Symbol) -> bool {
+        let Some(block) = self.parent(method).filter(|_| self.implements_interface(method)) else {
+            return false;
+        };
+        let body = self.body(block.file);
+        let interface = body[body.shape(block.decl).interfaces][0];
+        let types = [self.extended(block), self.written(At::within(block, interface))];
+        !self.program.is_prelude(method.file)
+            && matches!(body[interface].expr, Expr::Apply { .. })
+            && types.into_iter().all(|it| self.library_name(it).is_some())
+    }
+
+    pub(super) fn surely_fitting(&mut self, candidates: &[Signature], call: &Call) -> Choice {
+        let ranked: SmallVec<[Ranked; 4]> =
+            candidates.iter().filter_map(|&it| self.rank(it, call)).collect();
+        match ranked
+            .iter()
+            .filter(|it| it.is_certain && !call.arguments.is_empty())
+            .min_by_key(|it| it.cost)
+        {
+            Some(best) => Choice::Clear(best.signature),
+            None if ranked.is_empty() => Choice::Elsewhere(candidates[0]),
+            None => Choice::Tie(ranked[0].signature),
+        }
     }
 
     /// The best of `candidates`, all of which take the call's number of arguments.
@@ -254,7 +291,8 @@ impl Binder<'_> {
         if let Some(receiver) =
             signature.receiver.filter(|_| self.is_extension_method(signature.function))
         {
-            let own = self.parameter_type(signature, self.first_parameter(signature.function)?);
+            let first = self.first_parameter(signature.function)?;
+            let own = self.parameter_type(signature, first);
             ranked.cost += cost::DETACHED + self.conversion(call.from, receiver, own)?;
         }
         // Leaving nothing to a default is better, all else being equal.
@@ -263,8 +301,8 @@ impl Binder<'_> {
         Some(ranked)
     }
 
-    pub(super) fn first_parameter(&self, function: Symbol) -> Option<Symbol> {
-        let body = self.program.body(function.file);
+    pub(super) fn first_parameter(&mut self, function: Symbol) -> Option<Symbol> {
+        let body = self.body(function.file);
         body[body.shape(function.decl).parameters].first().map(|&it| function.sibling(it))
     }
 

@@ -4,7 +4,6 @@
 use std::sync::Arc;
 
 use codefathom_model::{Cause, DeclId, DeclKind, FileId, Flags, Key, Role, Space, Symbol};
-use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
 use super::{
@@ -183,7 +182,6 @@ impl<'a> Binder<'a> {
         if candidates.is_empty() {
             return None;
         }
-        let included = self.included(wanted.from);
         let rank = |this: &mut Self, symbol: Symbol| {
             let decl = this.decl(symbol);
             // A function hides a type of its name, and a type's definition says more than its alias.
@@ -193,8 +191,9 @@ impl<'a> Binder<'a> {
             };
             (is_hidden, decl.flags.contains(Flags::MACRO), symbol.file != wanted.from)
         };
-        let visible = candidates.iter().filter(|it| included.contains(&it.file));
-        if let Some(&best) = visible.min_by_key(|&&it| rank(self, it)) {
+        let visible: Symbols =
+            candidates.iter().copied().filter(|it| self.includes(wanted.from, it.file)).collect();
+        if let Some(best) = visible.into_iter().min_by_key(|&it| rank(self, it)) {
             // A prototype of a standard function is there for the platforms that lack it.
             let is_fallback = best.file != wanted.from
                 && self.decl(best).flags.contains(Flags::BODILESS)
@@ -223,27 +222,9 @@ impl<'a> Binder<'a> {
         Some(Meaning::Decl(only))
     }
 
-    /// `file` and all that it includes, at any depth.
-    pub(super) fn included(&mut self, file: FileId) -> Arc<FxHashSet<FileId>> {
-        if let Some(known) = self.included.get(&file) {
-            return Arc::clone(known);
-        }
-        let (mut all, mut pending) = (FxHashSet::from_iter([file]), vec![file]);
-        while let Some(next) = pending.pop() {
-            for module in self.program.imports(next) {
-                match *module {
-                    Module::File(it) if self.program.family_of(it).is_some() && all.insert(it) => {
-                        pending.push(it)
-                    }
-                    _ => {}
-                }
-            }
-        }
-        // Each of these is large, and only those of the files at hand are asked for again.
-        if self.included.len() > 256 {
-            self.included.clear();
-        }
-        Arc::clone(self.included.entry(file).or_insert(Arc::new(all)))
+    /// Whether `file` is `other`, or includes it at any depth.
+    pub(super) fn includes(&mut self, file: FileId, other: FileId) -> bool {
+        file == other || self.program.included(file).binary_search(&other).is_ok()
     }
 
     fn has_library_import(&mut self, file: FileId) -> bool {

@@ -160,8 +160,8 @@ impl Binder<'_> {
             (Type::Function { .. }, _) => self.unify_signatures(pattern, actual, false, bindings),
             // A mapped type is mostly a variation on the one that it maps.
             (Type::Computed(_, env), _) => {
-                if let Some(&source) =
-                    self.types[env].get(1).filter(|_| self.is_prelude_mapping(pattern))
+                if let Some(source) =
+                    self.types[env].get(1).copied().filter(|_| self.is_prelude_mapping(pattern))
                 {
                     self.unify(source, actual, bindings);
                 }
@@ -170,9 +170,9 @@ impl Binder<'_> {
         }
     }
 
-    fn is_prelude_mapping(&self, ty: Ty) -> bool {
+    fn is_prelude_mapping(&mut self, ty: Ty) -> bool {
         matches!(self.kind(ty), Type::Computed(at, _) if self.program.is_prelude(at.file)
-            && matches!(self.program.body(at.file)[at.node].expr, codefathom_model::Expr::Mapped { .. }))
+            && matches!(self.expr(at), codefathom_model::Expr::Mapped { .. }))
     }
 
     fn unify_instance(

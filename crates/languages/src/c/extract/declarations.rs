@@ -111,9 +111,12 @@ impl<'t> Extractor<'t> {
         match (has_word(node, "static"), in_class) {
             (true, true) => self.access | Flags::STATIC,
             (true, false) => Flags::PRIVATE,
-            _ if self.access.is_empty() => Flags::EXPORTED,
-            _ => self.access,
+            _ => self.visibility(),
         }
+    }
+
+    pub(super) fn visibility(&self) -> Flags {
+        if self.access.is_empty() { Flags::EXPORTED } else { self.access }
     }
 
     fn variable(
@@ -286,7 +289,7 @@ impl<'t> Extractor<'t> {
 
     fn alias(&mut self, node: Node<'t>) -> Option<()> {
         if let Some(name) = node.field("name") {
-            let decl = self.declare(DeclKind::TypeAlias, name, node, self.access);
+            let decl = self.declare(DeclKind::TypeAlias, name, node, self.visibility());
             return self.within(decl, |this| {
                 this.generics(decl);
                 this.out.definition(decl).written = this.written(node.field("type"));
@@ -304,7 +307,10 @@ impl<'t> Extractor<'t> {
         for declarator in node.fields("declarator").skip(usize::from(own_name.is_some())) {
             let declared = self.declarator(Some(declarator), base);
             let Some(name) = declared.name else { continue };
-            let decl = self.declare(DeclKind::TypeAlias, name, node, self.access);
+            let decl = self.declare(DeclKind::TypeAlias, name, node, self.visibility());
+            if let Some(body) = written.field("body") {
+                self.out.decl(decl).signature.end = body.span().start;
+            }
             self.out.definition(decl).written = declared
                 .function
                 .map(|it| self.function_type(it, declared.written))

@@ -52,7 +52,16 @@ impl<'t> Extractor<'t> {
         let (name, parameters) = (node.field("name")?, node.field("parameters"));
         let outer = std::mem::replace(&mut self.out.owner, codefathom_model::DeclId::MODULE);
         let kind = if parameters.is_some() { DeclKind::Function } else { DeclKind::Constant };
-        let decl = self.declare(kind, name, node, Flags::MACRO | Flags::EXPORTED);
+        let is_guard =
+            self.out.outline.decls[1..].iter().all(|it| it.span.start > node.span().start)
+                && node.children().count() == 1
+                && ["_H", "INCLUDE"].iter().any(|it| name.text().contains(it));
+        let decl = self.declare(
+            kind,
+            name,
+            node,
+            Flags::MACRO | if is_guard { Flags::LOCAL } else { Flags::EXPORTED },
+        );
         let whole = self.out.decl(decl);
         whole.span.end = node.span().start + node.text().trim_end().len() as u32;
         whole.signature.end =

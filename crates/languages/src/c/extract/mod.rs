@@ -24,8 +24,9 @@ pub fn extract(path: &str, text: &str) -> Result<Facts, SkipCause> {
         Some("h" | "H") => looks_like_cpp(text),
         _ => true,
     };
-    let prepared = prepare_c(text, is_cpp);
+    let (prepared, strays) = prepare_c(text, is_cpp);
     let tree = if is_cpp { &CPP } else { &C }.parse(&prepared)?;
+    let strays = strays.as_deref().map(|it| C.parse(it)).transpose()?;
     let mut extractor = Extractor {
         out: Builder::for_static_types(text),
         is_cpp,
@@ -35,6 +36,7 @@ pub fn extract(path: &str, text: &str) -> Result<Facts, SkipCause> {
         template: None,
     };
     extractor.share_as_package(DeclId::MODULE, "");
+    extractor.visit(strays.as_ref().and_then(|it| it.root()));
     extractor.finish(&tree)
 }
 

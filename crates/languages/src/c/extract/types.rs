@@ -101,7 +101,7 @@ impl<'t> Extractor<'t> {
         };
         let kind = if node.kind() == "enum_specifier" { DeclKind::Enum } else { DeclKind::Class };
         let is_struct = matches!(node.kind(), "struct_specifier" | "union_specifier");
-        let flags = self.access | if is_struct { Flags::OTHER_WORD } else { Flags::empty() };
+        let flags = self.visibility() | if is_struct { Flags::OTHER_WORD } else { Flags::empty() };
         let outer = self.out.owner;
         // In C a struct inside another is no member of it.
         if !self.is_cpp && !self.out.in_function() {

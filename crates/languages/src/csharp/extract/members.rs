@@ -137,6 +137,9 @@ impl<'t> Extractor {
             _ => {}
         }
         self.attributes(decl, node);
+        if let Some(arrow) = node.field("value") {
+            self.out.decl(decl).signature.end = arrow.span().start;
+        }
         self.function(decl, node, node.field("returns").or(node.field("type")));
     }
 

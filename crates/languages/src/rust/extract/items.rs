@@ -68,6 +68,9 @@ impl<'t> Extractor {
                 self.share(holder, Scope::Global);
                 let decl =
                     self.within(holder, |this| this.add_item(DeclKind::Macro, node, TOKEN_TREE))?;
+                if attributes(node).any(|it| it.text().starts_with("#[macro_export")) {
+                    self.out.decl(decl).flags = Flags::EXPORTED;
+                }
                 self.out.add_member(outer, decl, false);
             }
             MODULE => self.module(node)?,
@@ -99,6 +102,12 @@ impl<'t> Extractor {
             if is_public { Flags::EXPORTED } else { visibility(node) },
         );
         self.out.add_member(owner, decl, false);
+        self.describe(decl, node, body)?;
+        Some(decl)
+    }
+
+    /// Gives `decl` its attributes, signature and doc comment.
+    fn describe(&mut self, decl: DeclId, node: Node<'t>, body: SyntaxKind) -> Option<()> {
         let written: Items<_> = attributes(node)
             .filter(|it| !it.text().starts_with("#[doc"))
             .map(|it| self.out.unknown(it.span()))
@@ -112,7 +121,7 @@ impl<'t> Extractor {
         *doc = Some(*doc)
             .filter(|it| !it.is_empty())
             .unwrap_or_else(|| node.tree.comments_above(start));
-        Some(decl)
+        Some(())
     }
 
     /// The fields of a struct or variant `holder`, which patterns find on the type `whole`.
@@ -171,6 +180,7 @@ impl<'t> Extractor {
             .and_then(|it| child(it, PATH_SEGMENT))
             .and_then(|it| child(it, NAME_REF));
         let block = self.add(DeclKind::Extension, name.unwrap_or(target), node, Flags::empty());
+        self.describe(block, node, ASSOC_ITEM_LIST);
         self.within(block, |this| {
             this.generics(node);
             let is_blanket = this.out.declared(this.out.outline[block].name, false).is_some();

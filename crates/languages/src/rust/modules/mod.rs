@@ -58,6 +58,10 @@ impl Modules for RustModules {
         declared.or_else(|| is_standard.then(|| Module::Standard(name.into())))
     }
 
+    fn are_compiled_together(&self, one: FileId, other: FileId) -> bool {
+        self.crate_root(one).zip(self.crate_root(other)).is_none_or(|(one, other)| one == other)
+    }
+
     fn path_root(&self, from: FileId) -> Option<FileId> {
         let package = self.packages().owner(&self.tree, from)?;
         self.crate_root(from).filter(|_| package.has_absolute_imports)
