@@ -334,12 +334,15 @@ impl Binder<'_> {
     /// The first library that `file` globs, which may supply any name that nothing else does.
     fn globbed_library(&mut self, file: FileId) -> Option<Meaning> {
         let body = self.body(file);
-        body[body.shape(DeclId::MODULE).bases].iter().find_map(|&node| {
-            match self.meaning(At { file, node }) {
-                Meaning::Decl(module) => self.library_of(module.file).map(Meaning::External),
+        let library = self.ask_meaning(Query::GlobbedLibrary(file), |this| {
+            let mut globs = body[body.shape(DeclId::MODULE).bases].iter();
+            let library = globs.find_map(|&node| match this.meaning(At { file, node }) {
+                Meaning::Decl(module) => this.library_of(module.file).map(Meaning::External),
                 other => Some(other).filter(|it| matches!(it, Meaning::External(_))),
-            }
-        })
+            });
+            library.unwrap_or(Meaning::ABSENT)
+        });
+        Some(library).filter(|it| it.is_bound())
     }
 
     /// A member of the module `file` that is an export or a submodule.
