@@ -54,8 +54,9 @@ impl<'t> Extractor<'t> {
         let kind = if parameters.is_some() { DeclKind::Function } else { DeclKind::Constant };
         let is_guard =
             self.out.outline.decls[1..].iter().all(|it| it.span.start > node.span().start)
-                && node.children().count() == 1
-                && ["_H", "INCLUDE"].iter().any(|it| name.text().contains(it));
+                && ["_H", "_HH", "_HPP", "_INCLUDED"]
+                    .iter()
+                    .any(|it| name.text().trim_end_matches('_').ends_with(it));
         let decl = self.declare(
             kind,
             name,
