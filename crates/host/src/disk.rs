@@ -7,8 +7,10 @@ use std::{
     time::{Duration, SystemTime, UNIX_EPOCH},
 };
 
-use codefathom_index::{Files, Stamp, decode};
+use codefathom_index::{Files, Stamp, decode, decode_config};
 use xxhash_rust::xxh3::xxh3_64;
+
+use crate::names::on_disk;
 
 /// The most that is read of a config or an ignore file, unless `max_file_size` is higher.
 pub(crate) const CONFIG_LIMIT: u64 = 16 << 20;
@@ -26,7 +28,7 @@ pub(crate) struct Disk {
 
 impl Files for Disk {
     fn read(&self, path: &str, size: u64, bytes: &mut Vec<u8>) -> io::Result<()> {
-        let mut file = File::open(self.root.join(path))?;
+        let mut file = File::open(on_disk(&self.root, path))?;
         // Asking for one byte more than expected finds the end without a second system call.
         bytes.resize(size as usize + 1, 0);
         let length = file.read(bytes)?;
@@ -44,7 +46,7 @@ impl Files for Disk {
 
 /// The content of the file at `path`, unless a link or a `..` leads out of `root`.
 pub(crate) fn read_inside(root: &Path, path: &str, limit: u64) -> io::Result<Vec<u8>> {
-    let path = root.join(path);
+    let path = on_disk(root, path);
     // Most configs that are asked for do not exist, and this finds that out in one call.
     fs::symlink_metadata(&path)?;
     let real = fs::canonicalize(path)?;
@@ -56,11 +58,24 @@ pub(crate) fn read_inside(root: &Path, path: &str, limit: u64) -> io::Result<Vec
 
 /// The text of a small file that is not a link.
 pub(crate) fn read_text(path: &Path) -> io::Result<String> {
-    text_of(&read_regular(path, CONFIG_LIMIT)?)
+    Ok(decode(&read_regular(path, CONFIG_LIMIT)?).ok_or_else(not_text)?.into_owned())
 }
 
-pub(crate) fn text_of(bytes: &[u8]) -> io::Result<String> {
-    Ok(decode(bytes).ok_or_else(|| io::Error::other("it is not text"))?.into_owned())
+/// The text of the config at `path`, which must lie inside `root`.
+pub(crate) fn read_config(root: &Path, path: &str) -> io::Result<String> {
+    decode_config(path, &read_inside(root, path, CONFIG_LIMIT)?).ok_or_else(not_text)
+}
+
+fn not_text() -> io::Error {
+    io::Error::other("it is not text")
+}
+
+/// Enough of the regular file at `path` to hold a `#!` line.
+pub(crate) fn read_head(root: &Path, path: &str) -> Option<Vec<u8>> {
+    let mut head = vec![0; 256];
+    let length = File::open(on_disk(root, path)).and_then(|mut file| file.read(&mut head)).ok()?;
+    head.truncate(length);
+    Some(head)
 }
 
 /// Looks before it opens, since opening a pipe would wait for ever.

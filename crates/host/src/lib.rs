@@ -7,6 +7,7 @@
 mod cache;
 mod disk;
 mod error;
+mod names;
 mod project;
 mod root;
 mod settings;

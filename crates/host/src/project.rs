@@ -181,7 +181,7 @@ impl Project {
         if let Some(by) = walk::covering(&skipped, &path) {
             return Ok(Why::Skipped { by: by.clone(), path });
         }
-        if !self.root.join(&path).is_dir() {
+        if !crate::names::on_disk(&self.root, &path).is_dir() {
             return Err(Error::NoSuchPath(path));
         }
         let below = files.iter().filter(|entry| Path::new(&*entry.info.path).starts_with(&path));

@@ -5,7 +5,7 @@ use std::{
     path::{Component, Path, PathBuf},
 };
 
-use crate::{Error, settings};
+use crate::{Error, names, settings};
 
 /// The root, with links resolved: `named`, else the nearest project at or above `cwd`, else `cwd`.
 pub(crate) fn find(named: Option<&Path>, cwd: &Path) -> Result<PathBuf, Error> {
@@ -39,7 +39,7 @@ pub(crate) fn relative(root: &Path, path: &Path) -> Option<String> {
         }
     }
     let names = normal.strip_prefix(root).ok()?.components().map(|component| match component {
-        Component::Normal(name) => name.to_str(),
+        Component::Normal(name) => Some(names::spell(name)),
         _ => None,
     });
     Some(names.collect::<Option<Vec<_>>>()?.join("/"))
@@ -60,6 +60,6 @@ pub(crate) fn locate(root: &Path, cwd: &Path, written: &str) -> Result<String, E
     if candidates.is_empty() {
         return Err(Error::OutsideRoot(written.to_owned()));
     }
-    let exists = |path: &String| fs::symlink_metadata(root.join(path)).is_ok();
+    let exists = |path: &String| fs::symlink_metadata(names::on_disk(root, path)).is_ok();
     candidates.into_iter().find(exists).ok_or_else(|| Error::NoSuchPath(written.to_owned()))
 }

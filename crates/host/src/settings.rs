@@ -27,8 +27,7 @@ pub(crate) struct Settings {
 
 impl Settings {
     pub fn load(root: &Path) -> Result<Self, Error> {
-        let bytes = disk::read_inside(root, FILE, disk::CONFIG_LIMIT);
-        match bytes.and_then(|bytes| disk::text_of(&bytes)) {
+        match disk::read_config(root, FILE) {
             Ok(text) => Self::parse(&text),
             Err(error) if error.kind() == io::ErrorKind::NotFound => Self::parse(""),
             Err(error) => Err(Error::io("read", &root.join(FILE))(error)),

@@ -10,7 +10,7 @@ use codefathom_link::{Family, Tree};
 use rayon::prelude::*;
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::{Entry, Files, decode, manifest::Resolution};
+use crate::{Entry, Files, decode_config, manifest::Resolution};
 
 /// The families of languages, set up for a project.
 pub(crate) struct Resolver {
@@ -27,7 +27,7 @@ impl Resolver {
             let bytes = files.read_any(path);
             let hash = bytes.as_deref().map(xxh3_64);
             log.lock().unwrap_or_else(PoisonError::into_inner).entry(path.into()).or_insert(hash);
-            Some(decode(&bytes?)?.into_owned())
+            decode_config(path, &bytes?)
         };
         let paths = entries.iter().map(|entry| Arc::clone(&entry.info.path)).collect();
         let tree = Arc::new(Tree::new(paths, Arc::new(read_config)));

@@ -6,7 +6,7 @@ use codefathom_languages::Language;
 use codefathom_model::{FileRole, SkipCause, Skipped};
 use serde::{Deserialize, Serialize};
 
-use crate::{FileInfo, role};
+use crate::{FileInfo, decode, role};
 
 /// The contents of a project's files, by their paths from the root.
 pub trait Files: Send + Sync {
@@ -43,6 +43,16 @@ impl Entry {
         let (language, role) = (Language::of(path), role::of_path(path));
         let info = FileInfo { path: Arc::from(path), language, role, declined: None };
         Self { info, size: 0, stamp: None }
+    }
+
+    /// Gives a script without an extension the language that its `#!` line names. `head` reads the
+    /// file's first bytes, and is called only for a name that tells nothing.
+    pub fn or_script<B: AsRef<[u8]>>(mut self, head: impl FnOnce() -> Option<B>) -> Self {
+        if self.info.language.is_none() && role::may_be_script(&self.info.path) {
+            self.info.language =
+                head().and_then(|head| Language::of_script(&decode(head.as_ref())?));
+        }
+        self
     }
 
     /// Adds what reading the file has shown.

@@ -31,7 +31,7 @@ pub use memory::{MemoryFiles, MemoryStore, index_in_memory};
 pub use pipeline::{Phase, Pipeline, Progress, Report};
 pub use snapshot::{FileInfo, Snapshot, Term};
 pub use store::{Part, Row, Store};
-pub use text::decode;
+pub use text::{decode, decode_config};
 pub use workers::{contain, workers};
 
 /// Why an index could not be built or read.

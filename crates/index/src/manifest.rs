@@ -92,7 +92,9 @@ pub(crate) fn align(records: Vec<Record>, entries: &[Entry]) -> (Vec<Option<Reco
     for entry in entries {
         let path = &*entry.info.path;
         removed.extend(std::iter::from_fn(|| records.next_if(|record| *record.path < *path)));
-        paired.push(records.next_if(|record| record.path == path));
+        // A script that gains or loses its `#!` line counts as another file.
+        let is_code = entry.info.language.is_some();
+        paired.push(records.next_if(|old| old.path == path && old.source.is_some() == is_code));
     }
     removed.extend(records);
     (paired, removed)

@@ -46,8 +46,10 @@ impl MemoryFiles {
     /// The listing of all files. It has no stamps, so their content is compared.
     pub fn listing(&self) -> Listing {
         let files = self.0.iter();
-        let files =
-            files.map(|(path, bytes)| Entry { size: bytes.len() as u64, ..Entry::new(path) });
+        let files = files.map(|(path, bytes)| Entry {
+            size: bytes.len() as u64,
+            ..Entry::new(path).or_script(|| Some(bytes))
+        });
         Listing { files: files.collect(), skipped: Vec::new() }
     }
 }

@@ -6,6 +6,10 @@ use codefathom_model::FileRole;
 pub(crate) fn of_path(path: &str) -> FileRole {
     let (folders, name) = path.rsplit_once('/').unwrap_or(("", path));
     let (stem, extension) = name.rsplit_once('.').unwrap_or((name, ""));
+    if extension.bytes().any(|byte| byte.is_ascii_uppercase()) {
+        let rest = &path[..path.len() - extension.len()];
+        return of_path(&[rest, &extension.to_ascii_lowercase()].concat());
+    }
     let (mut test, mut example, mut generated, mut doc) = (false, false, false, false);
     // Below a Java source root, folders are packages, and `com/example` is no example.
     let folders = folders.split('/').take_while(|&it| it != "java" || extension != "java");
@@ -39,6 +43,12 @@ pub(crate) fn of_path(path: &str) -> FileRole {
     } else {
         FileRole::Source
     }
+}
+
+/// Whether only its content can tell what the file at `path` is.
+pub(crate) fn may_be_script(path: &str) -> bool {
+    let name = path.rsplit('/').next().unwrap_or(path);
+    !name.contains('.') && !is_config(name, name, "") && !is_doc(name, "")
 }
 
 fn is_test_project(folder: &str) -> bool {
@@ -83,7 +93,7 @@ fn is_config(name: &str, stem: &str, extension: &str) -> bool {
         || stem.ends_with(".config")
         || (stem.starts_with("requirements") && extension == "txt")
         || matches!(name, "setup.py" | "noxfile.py" | "Dockerfile" | "Makefile" | "CMakeLists.txt")
-        || matches!(name, "go.mod" | "go.work" | "meson.build" | "Kconfig")
+        || matches!(name, "go.mod" | "go.work" | "meson.build" | "Kconfig" | "Kbuild")
         || name.ends_with(".gradle.kts")
         || matches!(extension, "csproj" | "sln" | "props" | "targets" | "gradle" | "cmake")
         || matches!(
@@ -157,6 +167,7 @@ mod tests {
             ("src/test/java/com/acme/AppTest.java", Test),
             ("Acme.UnitTests/Cart.cs", Test),
             ("cart_test.go", Test),
+            ("test_cart.PY", Test),
             ("src/cart/tests.rs", Test),
             ("api/user.pb.go", Generated),
             ("Ui/Form.Designer.cs", Generated),

@@ -4,6 +4,7 @@
 
 mod builder;
 mod c;
+pub mod conflicts;
 mod csharp;
 mod dotted_packages;
 mod go;
@@ -35,6 +36,8 @@ pub struct Language {
     pub name: &'static str,
     /// The extensions of its files, without the dot.
     pub extensions: &'static [&'static str],
+    /// The programs that run it, as a `#!` line names them but without a version.
+    interpreters: &'static [&'static str],
     /// The position in [`families`] of the languages that it can import.
     pub family: usize,
     /// What starts a comment that ends with its line. With `//`, `/* … */` is one too.
@@ -49,6 +52,7 @@ pub static LANGUAGES: &[Language] = &[
     Language {
         name: "typescript",
         extensions: &["ts", "tsx", "mts", "cts"],
+        interpreters: &["bun", "deno", "ts-node", "tsx"],
         family: 0,
         line_comment: "//",
         overloads: false,
@@ -57,6 +61,7 @@ pub static LANGUAGES: &[Language] = &[
     Language {
         name: "javascript",
         extensions: &["js", "jsx", "mjs", "cjs"],
+        interpreters: &["node", "nodejs", "zx"],
         family: 0,
         line_comment: "//",
         overloads: false,
@@ -65,6 +70,7 @@ pub static LANGUAGES: &[Language] = &[
     Language {
         name: "python",
         extensions: &["py", "pyi"],
+        interpreters: &["pypy", "python", "uv"],
         family: 1,
         line_comment: "#",
         overloads: false,
@@ -73,6 +79,7 @@ pub static LANGUAGES: &[Language] = &[
     Language {
         name: "go",
         extensions: &["go"],
+        interpreters: &["gorun"],
         family: 2,
         line_comment: "//",
         overloads: false,
@@ -81,6 +88,7 @@ pub static LANGUAGES: &[Language] = &[
     Language {
         name: "java",
         extensions: &["java"],
+        interpreters: &["java", "jbang"],
         family: 3,
         line_comment: "//",
         overloads: true,
@@ -89,6 +97,7 @@ pub static LANGUAGES: &[Language] = &[
     Language {
         name: "rust",
         extensions: &["rs"],
+        interpreters: &["cargo", "rust-script"],
         family: 4,
         line_comment: "//",
         overloads: false,
@@ -97,6 +106,7 @@ pub static LANGUAGES: &[Language] = &[
     Language {
         name: "csharp",
         extensions: &["cs"],
+        interpreters: &["dotnet", "dotnet-script"],
         family: 5,
         line_comment: "//",
         overloads: true,
@@ -105,6 +115,7 @@ pub static LANGUAGES: &[Language] = &[
     Language {
         name: "c",
         extensions: &["c", "h"],
+        interpreters: &["tcc"],
         family: 6,
         line_comment: "//",
         overloads: false,
@@ -113,6 +124,7 @@ pub static LANGUAGES: &[Language] = &[
     Language {
         name: "cpp",
         extensions: &["cc", "cpp", "cxx", "c++", "hh", "hpp", "hxx", "h++", "inl", "ipp", "tcc"],
+        interpreters: &[],
         family: 6,
         line_comment: "//",
         overloads: true,
@@ -128,10 +140,29 @@ impl Language {
         LANGUAGES.iter().find(|language| language.extensions.iter().any(has))
     }
 
+    /// The language of a script whose `text` starts with a `#!` line.
+    pub fn of_script(text: &str) -> Option<&'static Self> {
+        let words = text.strip_prefix("#!")?.lines().next()?.split_whitespace();
+        let mut programs = words.filter(|it| !it.starts_with('-') && !it.contains('='));
+        let program = programs.find(|it| !matches!(paths::file_name(it), "env" | "npx"))?;
+        let name = paths::file_name(program).trim_end_matches(|it| matches!(it, '0'..='9' | '.'));
+        LANGUAGES.iter().find(|language| language.interpreters.contains(&name))
+    }
+
     /// The facts of a file. Of `path`, only the extension matters. The calling thread needs a stack
     /// of [`codefathom_link::STACK_SIZE`].
     pub fn extract(&self, path: &str, text: &str) -> Result<Facts, SkipCause> {
-        (self.extract)(path, text)
+        if !paths::file_name(path).contains('.') {
+            // Not every grammar knows the `#!` line.
+            let (first, rest) = text.split_at(text.find('\n').unwrap_or(text.len()));
+            let name = format!("script.{}", self.extensions[0]);
+            return self.extract(&name, &(" ".repeat(first.len()) + rest));
+        }
+        match (self.extract)(path, text) {
+            // Whatever looks like a conflict's marker here lies in a string or a comment.
+            Ok(facts) if facts.outline.errors.is_empty() => Ok(facts),
+            broken => conflicts::extract(text, |text| (self.extract)(path, text)).unwrap_or(broken),
+        }
     }
 }
 

@@ -10,6 +10,23 @@ pub fn file_name(path: &str) -> &str {
     path.rsplit_once('/').map_or(path, |(_, name)| name)
 }
 
+/// `path` without `ending`, such as `.py`, if it has that in either case.
+pub fn without_ending<'a>(path: &'a str, ending: &str) -> Option<&'a str> {
+    let (rest, end) = path.split_at_checked(path.len().checked_sub(ending.len())?)?;
+    end.eq_ignore_ascii_case(ending).then_some(rest)
+}
+
+/// Whether `path` has `ending` in either case.
+pub fn has_ending(path: &str, ending: &str) -> bool {
+    without_ending(path, ending).is_some()
+}
+
+/// Whether the file at `path` is called `name`, whatever the case of its extension.
+pub fn is_called(path: &str, name: &str) -> bool {
+    let (stem, ending) = name.split_at(name.rfind('.').unwrap_or(name.len()));
+    without_ending(file_name(path), ending) == Some(stem)
+}
+
 /// `folder` and each folder around it, ending with the root.
 pub fn ancestors(folder: &str) -> impl Iterator<Item = &str> {
     std::iter::successors(Some(folder), |folder| (!folder.is_empty()).then(|| parent(folder)))

@@ -20,7 +20,16 @@ impl Tree {
     pub fn new(paths: Vec<Arc<str>>, read_config: ReadConfig) -> Self {
         debug_assert!(paths.is_sorted());
         let ids = paths.iter().enumerate().map(|(i, path)| (path.clone(), FileId::new(i)));
-        Self { ids: ids.collect(), paths, read_config }
+        let mut ids: FxHashMap<_, _> = ids.collect();
+        // An import that leaves the extension out also means a file that has it in capitals.
+        for (index, path) in paths.iter().enumerate() {
+            let (stem, extension) = path.split_at(path.rfind(['.', '/']).unwrap_or(0));
+            if extension.starts_with('.') && extension.bytes().any(|it| it.is_ascii_uppercase()) {
+                let usual = [stem, &extension.to_ascii_lowercase()].concat();
+                ids.entry(usual.into()).or_insert(FileId::new(index));
+            }
+        }
+        Self { ids, paths, read_config }
     }
 
     /// The files with their paths, in order.

@@ -56,7 +56,7 @@ impl Filter {
 
 impl Scope {
     pub fn admits(&self, file: &FileInfo) -> bool {
-        self.admits_role(file) && self.admits_path(&file.path)
+        self.admits_role(file) && self.admits_as(&file.path, file.language)
     }
 
     pub fn admits_role(&self, file: &FileInfo) -> bool {
@@ -64,14 +64,19 @@ impl Scope {
     }
 
     pub fn admits_path(&self, path: &str) -> bool {
+        self.admits_as(path, Language::of(path))
+    }
+
+    fn admits_as(&self, path: &str, language: Option<&Language>) -> bool {
         let speaks = |language: &Language| {
             self.languages.contains(&language.name)
-                || (path.ends_with(".h") && self.languages.contains(&"cpp"))
+                || ((path.ends_with(".h") || path.ends_with(".H"))
+                    && self.languages.contains(&"cpp"))
         };
         (self.within.is_empty() || self.within.iter().any(|folder| is_within(path, folder)))
             && (self.include.is_empty() || self.include.is_match(path))
             && !self.exclude.is_match(path)
-            && (self.languages.is_empty() || Language::of(path).is_some_and(speaks))
+            && (self.languages.is_empty() || language.is_some_and(speaks))
     }
 }
 

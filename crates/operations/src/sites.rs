@@ -180,21 +180,23 @@ impl<I> Findings<I> {
 
 /// The files in scope that hide code which could refer to one of `symbols`.
 pub(crate) fn unread(code: &Code, scope: &Scope, symbols: &[DeclRef]) -> Vec<Unread> {
-    let family = |path: &str| Language::of(path).map(|it| it.family);
-    let can_refer = |path: &str| {
+    let can_refer = |path: &str, language: Option<&Language>| {
+        let is_kin = |at: &DeclRef| {
+            code.info(at.file).language.map(|it| it.family) == language.map(|it| it.family)
+        };
         // Nothing is known of what a folder holds.
         path.ends_with('/')
-            || family(path).is_some_and(|own| {
-                symbols.is_empty()
-                    || symbols.iter().any(|at| family(code.path(at.file)) == Some(own))
-            })
+            || (language.is_some() && (symbols.is_empty() || symbols.iter().any(is_kin)))
     };
-    let declined = code.infos().filter(|(_, info)| scope.admits(info));
-    let declined = declined.filter_map(|(_, info)| Some((&*info.path, info.declined.as_ref()?)));
-    let skipped = code.skipped().iter().filter(|it| scope.admits_path(&it.path));
+    let declined = code.infos().map(|(_, info)| info).filter(|it| it.declined.is_some());
+    let declined = declined.filter(|it| scope.admits(it) && can_refer(&it.path, it.language));
+    let declined = declined.filter_map(|it| Some((&*it.path, it.declined.as_ref()?)));
+    let skipped = code.skipped().iter();
+    let skipped = skipped
+        .filter(|it| scope.admits_path(&it.path) && can_refer(&it.path, Language::of(&it.path)));
     let mut all: Vec<(&str, &SkipCause)> =
         declined.chain(skipped.map(|it| (&*it.path, &it.cause))).collect();
-    all.retain(|(path, cause)| cause.hides_code() && can_refer(path));
+    all.retain(|(_, cause)| cause.hides_code());
     all.sort_by_key(|&(path, _)| path);
     all.dedup_by_key(|&mut (path, _)| path);
     let unread = |(path, cause): (&str, _)| {

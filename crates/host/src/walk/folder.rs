@@ -7,6 +7,8 @@ use std::{
     path::{Path, PathBuf},
 };
 
+use crate::names;
+
 pub(super) struct Folder {
     /// Its path from the root: empty, or with a final `/`.
     pub path: String,
@@ -18,7 +20,7 @@ pub(super) struct Folder {
 
 pub(super) struct Child {
     pub name: String,
-    /// Whether `name` had to be altered to be UTF-8.
+    /// Whether its name is not UTF-8, and would be spelled like that of another child.
     pub is_misnamed: bool,
     /// Of a link itself, not of its target.
     pub kind: FileType,
@@ -27,13 +29,18 @@ pub(super) struct Child {
 
 impl Folder {
     pub fn read(root: &Path, path: &str) -> io::Result<Self> {
-        let location = root.join(path);
+        let location = names::on_disk(root, path);
         let mut children = Vec::new();
         for entry in fs::read_dir(&location)? {
             let entry = entry?;
             let (name, is_misnamed) = match entry.file_name().into_string() {
                 Ok(name) => (name, false),
-                Err(name) => (name.to_string_lossy().into_owned(), true),
+                Err(name) => match names::spell(&name) {
+                    spelled if names::on_disk(&location, &spelled) == entry.path() => {
+                        (spelled.into_owned(), false)
+                    }
+                    _ => (name.to_string_lossy().into_owned(), true),
+                },
             };
             children.push(Child { name, is_misnamed, kind: entry.file_type()?, entry });
         }

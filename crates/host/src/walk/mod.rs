@@ -25,7 +25,7 @@ use folder::Folder;
 use policy::{Policy, Scope, Standing};
 pub(crate) use rules::Rules;
 
-use crate::{Error, disk, root, settings::Settings};
+use crate::{Error, disk, names, root, settings::Settings};
 
 /// Lists the project at `root` on the current thread pool. `cache` is a folder to stay out of.
 pub(crate) fn walk(
@@ -140,7 +140,7 @@ impl Walker<'_> {
 
     /// Only a file with a language is worth asking for its `metadata`.
     fn entry(&self, path: &str, metadata: impl FnOnce() -> io::Result<Metadata>) -> Entry {
-        let mut entry = Entry::new(path);
+        let mut entry = Entry::new(path).or_script(|| disk::read_head(self.root, path));
         match entry.info.language.map(|_| metadata()) {
             None => {}
             Some(Err(error)) => entry.info.declined = Some(SkipCause::Failed(error.to_string())),
@@ -191,7 +191,7 @@ impl Walker<'_> {
         let mut settled = Listing::default();
         let mut adopted = BTreeMap::new();
         for path in links {
-            let real = fs::canonicalize(self.root.join(&path)).ok();
+            let real = fs::canonicalize(names::on_disk(self.root, &path)).ok();
             let target = real.as_ref().and_then(|real| root::relative(self.root, real));
             let (Some(real), Some(target)) = (real, target) else {
                 settled.skipped.push(Skipped { path, cause: SkipCause::LinkOutside });

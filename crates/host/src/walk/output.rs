@@ -6,7 +6,7 @@ use codefathom_model::SkipCause;
 use serde_json::Value;
 
 use super::folder::Folder;
-use crate::{disk::read_text, root};
+use crate::{disk::read_config, root};
 
 /// Whether build tools give this name to their output.
 pub(super) fn is_suspect(name: &str) -> bool {
@@ -74,26 +74,24 @@ fn named_by_manifest(parent: &Folder, name: &str, folder: &Folder) -> Option<Str
     if let Some(manifest) = by_convention {
         return Some(format!("{manifest} beside it builds into it"));
     }
-    let text = |file: &str| read_text(&parent.location.join(file)).unwrap_or_default();
+    let json = |file: &str| -> Value {
+        let text = read_config(&parent.location, file).unwrap_or_default();
+        serde_json::from_str(&text).unwrap_or_default()
+    };
     let configs = parent.names().filter(|n| n.starts_with("tsconfig") && n.ends_with(".json"));
-    if let Some(config) = configs.filter(|config| has_out_dir(&text(config), name)).min() {
+    if let Some(config) = configs.filter(|config| has_out_dir(&json(config), name)).min() {
         return Some(format!("{config} names it as outDir"));
     }
     // Without a folder of source, what the package publishes is the only code there is.
-    let published = parent.has("src") && is_published(&text("package.json"), name);
+    let published = parent.has("src") && is_published(&json("package.json"), name);
     published.then(|| "package.json has its entry points in it, and the source is in src".into())
 }
 
-/// Scans rather than parses, since a tsconfig may hold comments and trailing commas.
-fn has_out_dir(config: &str, name: &str) -> bool {
-    config.match_indices("\"outDir\"").any(|(start, key)| {
-        let before = config[..start].rsplit('\n').next().unwrap_or_default();
-        let value = config[start + key.len()..].split('"').nth(1).unwrap_or_default();
-        !before.contains("//") && !before.contains("/*") && leads_into(value, name)
-    })
+fn has_out_dir(config: &Value, name: &str) -> bool {
+    config["compilerOptions"]["outDir"].as_str().is_some_and(|path| leads_into(path, name))
 }
 
-fn is_published(package: &str, name: &str) -> bool {
+fn is_published(package: &Value, name: &str) -> bool {
     fn any_path(value: &Value, name: &str) -> bool {
         match value {
             Value::String(path) => leads_into(path, name),
@@ -102,7 +100,6 @@ fn is_published(package: &str, name: &str) -> bool {
             _ => false,
         }
     }
-    let package: Value = serde_json::from_str(package).unwrap_or_default();
     ["main", "module", "types", "exports"].iter().any(|key| any_path(&package[key], name))
 }
 

@@ -72,7 +72,10 @@ fn source_folders_may_be_named_like_output() {
         "bin/h.js build/a.js coverage/b.ts deploy/c.py dist/d.js out/e.js target/f.py vendor/g.js";
     let sandbox = Sandbox::new(paths);
     sandbox.write("package.json", r#"{"main": "dist/d.js"}"#);
-    sandbox.write("tsconfig.json", "{\n// \"outDir\": \"./out\",\n\"outDir\": \"builder\"}");
+    sandbox.write(
+        "tsconfig.json",
+        r#"{"compilerOptions": {/* "outDir": "out", */ "outDir": "builder"}}"#,
+    );
     sandbox.write("App.csproj", "");
     sandbox.write("build.gradle", "");
     assert_eq!(sandbox.sources(), paths);
@@ -85,7 +88,12 @@ fn source_folders_may_be_named_like_output() {
 fn output_is_skipped_on_evidence() {
     for (file, beside, content, evidence) in [
         ("dist/a.js", "dist/a.js.map", "", "it holds a.js.map"),
-        ("out/a.js", "tsconfig.app.json", r#"{"outDir": "./out/app",}"#, "tsconfig.app.json names"),
+        (
+            "out/a.js",
+            "tsconfig.app.json",
+            r#"{"compilerOptions": {"outDir": "./out/app",}}"#,
+            "tsconfig.app.json names",
+        ),
         ("dist/a.js", "package.json", r#"{"exports": {".": ["./dist/a.js"]}}"#, "package.json has"),
         ("target/doc/a.js", "Cargo.toml", "", "Cargo.toml beside it"),
         ("build/lib/a.py", "setup.py", "", "setup.py beside it"),
@@ -193,8 +201,10 @@ fn pipes_and_odd_names_are_reported_and_never_opened() {
     let mut mkfifo = Command::new("mkfifo");
     mkfifo.args(["pipe.py", ".gitignore", "package.json"]).current_dir(&sandbox.root);
     assert!(mkfifo.status().unwrap().success());
-    std::fs::write(sandbox.root.join(OsStr::from_bytes(b"caf\xE9.py")), "").unwrap();
+    for name in [&b"caf\xE9.py"[..], "café.py".as_bytes()] {
+        std::fs::write(sandbox.root.join(OsStr::from_bytes(name)), "").unwrap();
+    }
     let (_, report) = sandbox.project().refresh(false).unwrap();
-    assert_eq!((report.added, report.skipped), (1, 4));
+    assert_eq!((report.added, report.skipped), (2, 4));
     assert_eq!(sandbox.cause("pipe.py"), Some(SkipCause::Special));
 }

@@ -54,7 +54,7 @@ impl Projects {
 
 fn all_references(tree: &Tree) -> FxHashMap<String, Vec<String>> {
     let projects: Vec<_> =
-        tree.files().map(|it| it.1).filter(|it| it.ends_with(".csproj")).collect();
+        tree.files().map(|it| it.1).filter(|it| paths::has_ending(it, ".csproj")).collect();
     let mut direct = FxHashMap::<&str, Vec<String>>::default();
     for path in &projects {
         let (folder, text) = (paths::parent(path), tree.read_config(path).unwrap_or_default());

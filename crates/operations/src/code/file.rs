@@ -65,8 +65,10 @@ impl<'a> File<'a> {
         let is_cpp =
             |decl: &Decl| matches!(decl.kind, Namespace | Method | Constructor | TypeParameter);
         *self.has_overloads.get_or_init(|| {
-            self.info.language.is_some_and(|language| language.overloads)
-                || (self.path().ends_with(".h") && self.outline.decls.iter().any(is_cpp))
+            self.info.language.is_some_and(|language| {
+                language.overloads
+                    || (language.name == "c" && self.outline.decls.iter().any(is_cpp))
+            })
         })
     }
 

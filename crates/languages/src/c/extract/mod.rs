@@ -21,7 +21,7 @@ static CPP: Grammar = Grammar::new(|| tree_sitter_cpp::LANGUAGE.into());
 pub fn extract(path: &str, text: &str) -> Result<Facts, SkipCause> {
     let is_cpp = match path.rsplit('.').next() {
         Some("c") => false,
-        Some("h" | "H") => looks_like_cpp(text),
+        Some("h" | "H" | "C") => looks_like_cpp(text),
         _ => true,
     };
     let (prepared, strays) = prepare_c(text, is_cpp);

@@ -45,7 +45,7 @@ impl Modules for GoModules {
     }
 
     fn is_test_only(&self, file: FileId) -> bool {
-        self.tree.path(file).ends_with("_test.go")
+        paths::has_ending(self.tree.path(file), "_test.go")
     }
 
     fn distance(&self, from: FileId, to: FileId) -> usize {
@@ -82,7 +82,7 @@ impl Layout {
                     layout.modules.insert(folder.into(), module);
                 }
                 "go.work" => _ = layout.workspaces.insert(folder.into(), read()),
-                name if name.ends_with(".go") && !layout.packages.contains(folder) => {
+                name if paths::has_ending(name, ".go") && !layout.packages.contains(folder) => {
                     layout.packages.insert(folder.into());
                 }
                 _ => {}
@@ -190,7 +190,7 @@ struct Variant<'a> {
 
 impl<'a> Variant<'a> {
     fn of(path: &'a str) -> Self {
-        let mut stem = paths::file_name(path).trim_end_matches(".go");
+        let mut stem = paths::without_ending(paths::file_name(path), ".go").unwrap_or_default();
         let mut take = |known: &str| {
             let (rest, last) = stem.rsplit_once('_')?;
             known.split(' ').any(|word| word == last).then(|| {

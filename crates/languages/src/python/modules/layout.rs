@@ -69,7 +69,7 @@ impl Layout {
         let mut folders = BTreeSet::new();
         let mut projects = BTreeSet::from([""]);
         for (_, path) in tree.files() {
-            if path.ends_with(".py") || path.ends_with(".pyi") {
+            if paths::has_ending(path, ".py") || paths::has_ending(path, ".pyi") {
                 sources.push(path);
                 // Stops at the first folder that is known already.
                 _ = paths::ancestors(paths::parent(path)).all(|folder| folders.insert(folder));

@@ -182,7 +182,7 @@ impl PythonModules {
     }
 
     fn is_package(&self, file: FileId) -> bool {
-        matches!(paths::file_name(self.tree.path(file)), "__init__.py" | "__init__.pyi")
+        ["__init__.py", "__init__.pyi"].iter().any(|it| paths::is_called(self.tree.path(file), it))
     }
 }
 

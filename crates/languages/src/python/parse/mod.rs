@@ -25,8 +25,11 @@ const LONGEST_HEADER: usize = 40;
 
 /// The syntax tree of `text`, and its errors in order. Of `path`, only the extension matters.
 pub fn parse(path: &str, text: &str) -> (ModModule, Vec<SyntaxError>) {
-    let source_type =
-        if path.ends_with(".pyi") { PySourceType::Stub } else { PySourceType::Python };
+    let source_type = if crate::paths::has_ending(path, ".pyi") {
+        PySourceType::Stub
+    } else {
+        PySourceType::Python
+    };
     let mut parsed = parse_unchecked_source(text, source_type);
     let mut errors = Vec::new();
     if let Some(error) = first_harmful(parsed.errors()) {

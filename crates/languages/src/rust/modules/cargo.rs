@@ -70,7 +70,7 @@ impl Packages {
                 package.dependencies = dependencies;
             }
         }
-        for (file, path) in tree.files().filter(|(_, path)| path.ends_with(".rs")) {
+        for (file, path) in tree.files().filter(|(_, path)| paths::has_ending(path, ".rs")) {
             match paths::ancestors(paths::parent(path)).find(|it| packages.is_package(it)) {
                 Some(folder) if manifests.discovers(folder, path) => {
                     packages.add_root(tree, file, Some(folder), Claim::of(path));
@@ -156,9 +156,9 @@ impl Packages {
 
 impl Claim {
     fn of(path: &str) -> Self {
-        match paths::file_name(path) {
-            "lib.rs" => Self::Library,
-            "main.rs" => Self::Main,
+        match paths::without_ending(paths::file_name(path), ".rs") {
+            Some("lib") => Self::Library,
+            Some("main") => Self::Main,
             _ => Self::Other,
         }
     }
@@ -206,10 +206,10 @@ impl<'a> Manifests<'a> {
         let inner = paths::below(folder, path).unwrap_or_default();
         let holder = paths::parent(inner);
         let setting = |key| self.by_folder.get(folder)?.get("package")?.get(key)?.as_bool();
-        inner == "src/main.rs"
+        holder == "src" && paths::is_called(inner, "main.rs")
             || TARGET_KINDS.into_iter().any(|(_, switch, usual)| {
                 let is_placed = holder == usual
-                    || paths::parent(holder) == usual && paths::file_name(inner) == "main.rs";
+                    || paths::parent(holder) == usual && paths::is_called(inner, "main.rs");
                 is_placed && setting(switch) != Some(false)
             })
     }

@@ -82,7 +82,7 @@ impl RustModules {
     }
 
     fn is_mod_rs(&self, file: FileId) -> bool {
-        paths::file_name(self.tree.path(file)) == "mod.rs"
+        paths::is_called(self.tree.path(file), "mod.rs")
     }
 
     /// The root of the crate that holds `file`; none if several crates have an equal claim.
@@ -120,7 +120,7 @@ impl RustModules {
             return beside();
         }
         // A file with no parent is a root or is loaded by `#[path]`. Both own their folder.
-        within(self.tree.path(file).trim_end_matches(".rs"))
+        within(paths::without_ending(self.tree.path(file), ".rs").unwrap_or(self.tree.path(file)))
             .or_else(|| self.parent_module(file).is_none().then(beside)?)
     }
 

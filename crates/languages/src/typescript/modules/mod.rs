@@ -111,7 +111,7 @@ impl ScriptModules {
                 folder: paths::ancestors(paths::parent(path)).find(has_config).unwrap_or("").into(),
                 tsconfig: configs.tsconfigs.owner(path),
                 is_declaration: probe::is_declaration(path),
-                is_commonjs: path.ends_with(".cjs") || path.ends_with(".cts"),
+                is_commonjs: paths::has_ending(path, ".cjs") || paths::has_ending(path, ".cts"),
             };
             let mut scopes = configs.scopes.lock().unwrap_or_else(PoisonError::into_inner);
             let new =

@@ -84,11 +84,11 @@ fn with_child<T>(path: &mut String, name: &str, look: impl FnOnce(&mut String) -
 
 /// Whether `path` is a declaration file.
 pub fn is_declaration(path: &str) -> bool {
-    DECLARATIONS.iter().any(|extension| path.ends_with(extension))
+    DECLARATIONS.iter().any(|extension| crate::paths::has_ending(path, extension))
 }
 
 /// `path` without the extension of a script or a declaration file.
 pub fn without_extension(path: &str) -> &str {
     let mut extensions = DECLARATIONS.into_iter().chain(WRITTEN.map(|(written, _)| written));
-    extensions.find_map(|extension| path.strip_suffix(extension)).unwrap_or(path)
+    extensions.find_map(|extension| crate::paths::without_ending(path, extension)).unwrap_or(path)
 }
