@@ -205,6 +205,7 @@ impl Project {
             files: Arc::new(self.disk(settings)),
             settings: &settings.modules,
             progress: self.options.progress.as_deref().unwrap_or(&|_| {}),
+            previous: None,
             leak: self.options.short_lived,
         };
         Ok(self.workers.install(|| pipeline.run(listing, Box::new(store)))?)

@@ -32,6 +32,7 @@ const SCHEMA: &str = "
     CREATE TABLE outlines (bytes BLOB);
     CREATE TABLE bodies (bytes BLOB);
     CREATE TABLE links (bytes BLOB);
+    CREATE TABLE records (bytes BLOB);
     CREATE TABLE terms (bytes BLOB);";
 
 /// A transaction sees the state at its first read, so it makes one at once.
@@ -44,6 +45,7 @@ macro_rules! sql {
             Part::Outline => concat!($before, " outlines ", $after),
             Part::Body => concat!($before, " bodies ", $after),
             Part::Links => concat!($before, " links ", $after),
+            Part::Records => concat!($before, " records ", $after),
             Part::Terms => concat!($before, " terms ", $after),
         }
     };

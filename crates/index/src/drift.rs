@@ -40,7 +40,8 @@ pub fn drift(
     listing: &Listing,
     settings: &ModuleSettings,
 ) -> Result<Option<Drift>, Error> {
-    let Some(Manifest { records, resolution }) = Manifest::load(store)? else { return Ok(None) };
+    let Some(Manifest { records, head, .. }) = Manifest::load(store)? else { return Ok(None) };
+    let resolution = head.resolution;
     let mut drift = Drift {
         indexed: records.len(),
         parsed: records.iter().filter_map(Record::facts).count(),
@@ -53,7 +54,7 @@ pub fn drift(
     for (entry, old) in listing.files.iter().zip(paired) {
         match old {
             None => drift.added.push(entry.info.path.to_string()),
-            Some(Record { path, source: Some(source) })
+            Some(Record { path, source: Some(source), .. })
                 if !source.is_current(entry) && reader.load(files, entry).ok() != source.hash =>
             {
                 drift.changed.push(path);

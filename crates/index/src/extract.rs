@@ -5,7 +5,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use crate::{
     Entry, Error, FileInfo, Files, Part, Store, contain, decode,
-    manifest::{Source, StoredFacts, StoredLinks},
+    manifest::{Linked, Source, StoredFacts},
     role,
     store::{Blob, serialize},
 };
@@ -62,7 +62,7 @@ impl Reader {
         let (generated, parsed) = self.parse(entry);
         let (stored, facts) = match parsed {
             Ok(facts) => {
-                (Ok(self.store(store, &facts)?), self.keeps_facts.then(|| Box::new(facts)))
+                (Ok(self.store(store, entry, &facts)?), self.keeps_facts.then(|| Box::new(facts)))
             }
             Err(cause) => (Err(cause), None),
         };
@@ -80,13 +80,19 @@ impl Reader {
         (role::has_generated_marker(&text), facts)
     }
 
-    fn store(&mut self, store: &dyn Store, facts: &Facts) -> Result<StoredFacts, Error> {
+    fn store(
+        &mut self,
+        store: &dyn Store,
+        entry: &Entry,
+        facts: &Facts,
+    ) -> Result<StoredFacts, Error> {
         let buffer = &mut self.encoded;
         Ok(StoredFacts {
             outline: Blob::write(store, Part::Outline, serialize(&facts.outline, buffer)?)?,
             body: Blob::write(store, Part::Body, serialize(&facts.body, buffer)?)?,
+            family: entry.info.language.map_or(0, |it| it.family as u8),
             ambient: !facts.outline.ambient.is_empty(),
-            links: StoredLinks::Pending,
+            linked: Linked::default(),
         })
     }
 }

@@ -6,7 +6,9 @@
 //!
 //! Internal to `codefathom`: nothing here is a stable API.
 
+mod affected;
 mod configs;
+mod contents;
 mod drift;
 mod extract;
 mod files;
@@ -14,9 +16,12 @@ mod index;
 mod link;
 mod manifest;
 mod memory;
+mod numbering;
 mod pipeline;
+mod postings;
 mod role;
 mod snapshot;
+mod sources;
 mod store;
 mod terms;
 mod text;

@@ -1,72 +1,67 @@
-//! Linking files on all workers, and storing their links.
+//! Linking files on all workers, and storing their links and terms.
 
-use std::{
-    cell::{Cell, OnceCell},
-    panic,
-    sync::OnceLock,
-};
-
-use codefathom_link::{Binder, Bodies, Family, Program, Sources};
-use codefathom_model::{Body, FileId, Links, Outline};
-use rayon::prelude::*;
+use codefathom_link::{Binder, Bodies, Family, Program};
+use codefathom_model::{FileId, Links};
 
 use crate::{
     Entry, Error, Part, contain,
-    index::Contents,
-    manifest::StoredLinks,
+    contents::Contents,
+    manifest::{StoredLinks, StoredTerms},
+    numbering::lasting,
     pipeline::Meter,
+    postings::{self, Posting, Postings},
+    sources::{LazySources, NewContributors, OwnBodies},
     store::{Blob, serialize},
-    terms,
+    terms::Terms,
     workers::Queue,
 };
 
 /// Neighbouring files tend to need the same types, so a binder takes up to this many in a row.
 const LONGEST_RUN: usize = 32;
 
-/// A binder is replaced once the bodies decoded for it are this large.
-const MOST_OWN_NODES: usize = 4_000_000;
-
-/// The files whose links may differ now that `changed`, which is sorted, have other facts.
-pub(crate) fn affected(contents: &Contents, changed: &[FileId]) -> Result<Vec<FileId>, Error> {
-    let is_changed = |file: &FileId| changed.binary_search(file).is_ok();
-    let parsed: Vec<_> = contents.parsed().collect();
-    let affected = parsed.into_par_iter().map(|(file, facts)| {
-        // What a failed attempt read is not known.
-        let done = matches!(facts.links, StoredLinks::Done { .. });
-        Ok((!done || contents.links(file)?.reads.iter().any(is_changed)).then_some(file))
-    });
-    affected.filter_map(Result::transpose).collect()
-}
-
 /// One run of the binders.
 pub(crate) struct Linker<'a> {
     pub entries: &'a [Entry],
     pub families: &'a [Family],
+    /// None if so many files are linked that all contributions are best gathered anew.
+    pub new_contributors: Option<&'a NewContributors>,
     pub meter: Meter<'a>,
+    /// Whether links stay in memory once they are stored.
     pub keeps_links: bool,
     pub leak: bool,
 }
 
+/// What came of linking one file.
+struct Done {
+    file: FileId,
+    stored: StoredLinks,
+    links: Option<Links>,
+    resolution: u64,
+    postings: Vec<Posting>,
+}
+
 impl Linker<'_> {
-    /// Replaces the links of `files`.
+    /// Replaces the links and terms of `files`.
     pub fn link(&self, contents: &mut Contents, files: &[FileId]) -> Result<(), Error> {
-        for facts in files.iter().filter_map(|&file| contents.record(file).facts()) {
-            facts.links.remove(&*contents.store)?;
-        }
-        let sources = LazySources { contents, entries: self.entries, failure: OnceLock::new() };
-        let linked = {
-            let program = Program::new(&sources, self.families);
-            Queue::share(files, |queue| self.work(&program, &sources, queue))?
-        };
-        if let Some(error) = sources.failure.into_inner() {
-            return Err(error);
-        }
-        for (file, stored, links) in linked {
-            contents.keep_links(file, links);
+        let sources = LazySources::new(contents, self.entries, self.new_contributors);
+        let program = Program::new(&sources, self.families);
+        let all = Queue::share(files, |queue| self.work(&program, &sources, queue))?;
+        drop(program);
+        sources.finish()?;
+
+        let mut added = Vec::with_capacity(all.len());
+        for Done { file, stored, links, resolution, postings } in all {
+            contents.replace_links(file, links);
             if let Some(facts) = contents.manifest.records[file.index()].facts_mut() {
-                facts.links = stored;
+                let linked = &mut facts.linked;
+                linked.remove(&*contents.store)?;
+                (linked.links, linked.terms, linked.resolution) =
+                    (stored, StoredTerms::Nowhere, resolution);
             }
+            added.push((file, postings));
         }
+        postings::add(added, &mut contents.manifest, &contents.numbering, &*contents.store)?;
+        contents.postings = Postings::new(&contents.manifest);
         Ok(())
     }
 
@@ -75,112 +70,74 @@ impl Linker<'_> {
         program: &Program,
         sources: &LazySources,
         queue: &Queue<FileId>,
-    ) -> Result<Vec<Linked>, Error> {
-        let store = &*sources.contents.store;
-        let mut files =
-            queue.take(LONGEST_RUN).take_while(|_| sources.failure.get().is_none()).peekable();
-        let (mut buffer, mut linked) = (Vec::new(), Vec::new());
+    ) -> Result<Vec<Done>, Error> {
+        let mut files = queue.take(LONGEST_RUN).take_while(|_| !sources.has_failed()).peekable();
+        let (mut buffer, mut all) = (Vec::new(), Vec::new());
         while files.peek().is_some() {
             let bodies = OwnBodies::new(sources);
             let mut binder = Binder::new(program, &bodies);
             for &file in files.by_ref() {
-                let attempt = contain(|| {
-                    let links = binder.link(file);
-                    terms::encode(sources, bodies.body(file), file, &links, &mut buffer);
-                    links
-                });
+                let mut done = attempt(file, program, sources, &mut binder, &bodies);
+                if let Some(links) = done.links.take() {
+                    (done.stored, done.links) = self.store(links, sources.contents, &mut buffer)?;
+                }
+                // After a panic the binder may have stopped halfway through changing what it knows.
+                let is_spent = matches!(done.stored, StoredLinks::Failed(_))
+                    || binder.is_full()
+                    || bodies.is_full();
+                all.push(done);
                 self.meter.advance();
-                let links = match attempt {
-                    Ok(links) => links,
-                    Err(message) => {
-                        // The binder may have stopped halfway through changing what it knows.
-                        linked.push((file, StoredLinks::Failed(message), None));
-                        break;
-                    }
-                };
-                let terms = Blob::write(store, Part::Terms, &buffer)?;
-                let blob = Blob::write(store, Part::Links, serialize(&links, &mut buffer)?)?;
-                linked.push((
-                    file,
-                    StoredLinks::Done { links: blob, terms },
-                    self.keeps_links.then_some(links),
-                ));
-                if binder.is_full() || bodies.nodes.get() > MOST_OWN_NODES {
+                if is_spent {
                     break;
                 }
             }
             if self.leak && files.peek().is_none() {
                 std::mem::forget(binder);
+                std::mem::forget(bodies);
             }
         }
-        Ok(linked)
+        Ok(all)
+    }
+
+    fn store(
+        &self,
+        mut links: Links,
+        contents: &Contents,
+        buffer: &mut Vec<u8>,
+    ) -> Result<(StoredLinks, Option<Links>), Error> {
+        let kept = self.keeps_links.then(|| links.clone());
+        links.retarget(|symbol| Some(lasting(&contents.manifest, symbol)));
+        let row = Blob::write(&*contents.store, Part::Links, serialize(&links, buffer)?)?;
+        Ok((StoredLinks::Done(row), kept))
     }
 }
 
-type Linked = (FileId, StoredLinks, Option<Links>);
-
-/// The bodies that are in memory anyway, and those that one binder has had decoded for itself.
-struct OwnBodies<'a> {
-    sources: &'a LazySources<'a>,
-    decoded: Vec<OnceCell<Box<Body>>>,
-    nodes: Cell<usize>,
-}
-
-impl<'a> OwnBodies<'a> {
-    fn new(sources: &'a LazySources<'a>) -> Self {
-        Self { sources, decoded: vec![OnceCell::new(); sources.file_count()], nodes: Cell::new(0) }
-    }
-}
-
-impl Bodies for OwnBodies<'_> {
-    fn body(&self, file: FileId) -> &Body {
-        let contents = self.sources.contents;
-        contents.body_in_memory(file).unwrap_or_else(|| {
-            self.decoded[file.index()].get_or_init(|| {
-                let body =
-                    contents.load_body(file).unwrap_or_else(|error| self.sources.abandon(error));
-                self.nodes.set(self.nodes.get() + body.nodes.len() + body.definitions.len());
-                body
-            })
-        })
-    }
-}
-
-/// The binder's view of the index. It expects facts to be there, so a failure to load them is noted
-/// here and unwinds out of it.
-struct LazySources<'a> {
-    contents: &'a Contents,
-    entries: &'a [Entry],
-    failure: OnceLock<Error>,
-}
-
-impl LazySources<'_> {
-    #[cold]
-    fn abandon(&self, error: Error) -> ! {
-        let message = error.to_string();
-        // Asking for facts that a file never had is the binder's fault, and fails one file only.
-        if !matches!(error, Error::NoFacts(_)) {
-            self.failure.get_or_init(|| error);
+/// Links `file`. A panic is its own failure, and leaves it the terms that follow from its facts.
+fn attempt(
+    file: FileId,
+    program: &Program,
+    sources: &LazySources,
+    binder: &mut Binder,
+    bodies: &OwnBodies,
+) -> Done {
+    let (manifest, mut terms) = (&sources.contents.manifest, None);
+    let outcome = contain(|| {
+        let terms = terms.insert(Terms::of_facts(program, sources, manifest, file));
+        let (links, reads) = binder.link(file);
+        terms.add_links(bodies.body(file), &links, &reads);
+        (links, program.resolution(file, |it| manifest.records[it.index()].slot.0))
+    });
+    let postings = terms.map(|it| it.postings).unwrap_or_default();
+    match outcome {
+        Ok((links, resolution)) => {
+            Done { file, stored: StoredLinks::Pending, links: Some(links), resolution, postings }
         }
-        panic::resume_unwind(Box::new(message))
-    }
-}
-
-impl Sources for LazySources<'_> {
-    fn file_count(&self) -> usize {
-        self.entries.len()
-    }
-
-    fn family(&self, file: FileId) -> Option<usize> {
-        self.contents.record(file).facts()?;
-        Some(self.entries[file.index()].info.language?.family)
-    }
-
-    fn is_ambient(&self, file: FileId) -> bool {
-        self.contents.record(file).facts().is_some_and(|facts| facts.ambient)
-    }
-
-    fn outline(&self, file: FileId) -> &Outline {
-        self.contents.outline(file).unwrap_or_else(|error| self.abandon(error))
+        Err(message) => Done {
+            file,
+            stored: StoredLinks::Failed(message),
+            links: None,
+            resolution: 0,
+            postings,
+        },
     }
 }

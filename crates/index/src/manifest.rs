@@ -3,19 +3,38 @@
 use std::collections::BTreeMap;
 
 use codefathom_model::SkipCause;
+use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::{
     Entry, Error, Part, Stamp, Store,
+    numbering::{Renumbering, Slot},
     store::{Blob, deserialize, serialize},
 };
 
-#[derive(Debug, Default, Serialize, Deserialize)]
+/// Records are stored this many to a row, so that an edit rewrites few of them.
+const PAGE: usize = 256;
+
+#[derive(Debug, Default)]
 pub(crate) struct Manifest {
     /// Sorted by path.
     pub records: Vec<Record>,
+    pub head: Head,
+    /// Tells this state of the store from any other.
+    pub checksum: u64,
+}
+
+/// All of the manifest but its records.
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Head {
     pub resolution: Resolution,
+    /// How many slots have been given out.
+    pub slots: u32,
+    /// The buckets of the merged postings.
+    pub postings: Vec<Blob>,
+    /// The rows of the records, each with the hash of its bytes.
+    pages: Vec<(Blob, u64)>,
 }
 
 /// What module look-up depended on besides the paths, and what it complained of.
@@ -31,6 +50,7 @@ pub(crate) struct Resolution {
 #[derive(Debug, Serialize, Deserialize)]
 pub(crate) struct Record {
     pub path: String,
+    pub slot: Slot,
     /// None for a file without a language.
     pub source: Option<Source>,
 }
@@ -49,37 +69,80 @@ pub(crate) struct Source {
 pub(crate) struct StoredFacts {
     pub outline: Blob,
     pub body: Blob,
+    /// The position of its language's family.
+    pub family: u8,
     pub ambient: bool,
-    pub links: StoredLinks,
+    pub linked: Linked,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+/// What linking a file left. It outlasts an edit of the file, until that is linked again.
+#[derive(Debug, Default, Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Linked {
+    pub links: StoredLinks,
+    pub terms: StoredTerms,
+    /// A digest of where its imports led.
+    pub resolution: u64,
+    /// How other files' stored links number its declarations.
+    pub renumbering: Renumbering,
+}
+
+#[derive(Debug, Default, Clone, PartialEq, Serialize, Deserialize)]
 pub(crate) enum StoredLinks {
     /// Only in the middle of a run.
+    #[default]
     Pending,
-    Done {
-        links: Blob,
-        terms: Blob,
-    },
+    Done(Blob),
     /// The binder panicked. The facts stay, since other files' links may lead into them.
     Failed(String),
+}
+
+/// Where a file's terms are.
+#[derive(Debug, Default, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub(crate) enum StoredTerms {
+    #[default]
+    Nowhere,
+    /// In the merged postings.
+    Merged,
+    /// In a row of its own. What the merged postings say of the file is out of date.
+    Own(Blob),
 }
 
 impl Manifest {
     pub fn load(store: &dyn Store) -> Result<Option<Self>, Error> {
         let Some(bytes) = store.manifest()? else { return Ok(None) };
-        match bytes.split_last_chunk() {
-            Some((content, &checksum)) if xxh3_64(content) == u64::from_le_bytes(checksum) => {
-                deserialize(content).map(Some)
-            }
-            _ => Err(Error::Damaged("the manifest fails its checksum".into())),
-        }
+        let checked =
+            bytes.split_last_chunk().map(|(head, &checksum)| (head, u64::from_le_bytes(checksum)));
+        let Some((head, checksum)) = checked.filter(|&(head, checksum)| xxh3_64(head) == checksum)
+        else {
+            return Err(Error::Damaged("the manifest fails its checksum".into()));
+        };
+        let head: Head = deserialize(head)?;
+        let pages = head.pages.par_iter().map(|(page, _)| page.load(store, Part::Records));
+        let pages: Vec<Vec<Record>> = pages.collect::<Result<_, _>>()?;
+        let mut records = Vec::with_capacity(pages.len() * PAGE);
+        records.extend(pages.into_iter().flatten());
+        Ok(Some(Self { records, head, checksum }))
     }
 
-    pub fn commit(&self, store: &dyn Store) -> Result<(), Error> {
+    pub fn commit(&mut self, store: &dyn Store) -> Result<(), Error> {
+        let old = std::mem::take(&mut self.head.pages);
+        let write = |bytes: &mut Vec<u8>, (position, records): (usize, &[Record])| {
+            let hash = xxh3_64(serialize(&records, bytes)?);
+            match old.get(position) {
+                Some(&page) if page.1 == hash => Ok(page),
+                _ => Ok((Blob::write(store, Part::Records, bytes)?, hash)),
+            }
+        };
+        let pages = self.records.par_chunks(PAGE).enumerate().map_init(Vec::new, write);
+        self.head.pages = pages.collect::<Result<_, Error>>()?;
+        for (position, page) in old.iter().enumerate() {
+            if self.head.pages.get(position) != Some(page) {
+                store.remove(Part::Records, page.0.row)?;
+            }
+        }
         let mut bytes = Vec::new();
-        let checksum = xxh3_64(serialize(self, &mut bytes)?);
-        bytes.extend(checksum.to_le_bytes());
+        self.checksum = xxh3_64(serialize(&self.head, &mut bytes)?);
+        bytes.extend(self.checksum.to_le_bytes());
         store.commit(&bytes)
     }
 }
@@ -120,28 +183,30 @@ impl Source {
     }
 
     pub fn declined(&self) -> Option<SkipCause> {
-        match &self.facts {
+        match self.facts.as_ref().map(|facts| &facts.linked.links) {
             Err(cause) => Some(cause.clone()),
-            Ok(StoredFacts { links: StoredLinks::Failed(message), .. }) => {
-                Some(SkipCause::Failed(message.clone()))
-            }
+            Ok(StoredLinks::Failed(message)) => Some(SkipCause::Failed(message.clone())),
             Ok(_) => None,
         }
     }
 }
 
 impl StoredFacts {
+    /// Removes the rows of the outline and the body.
     pub fn remove(&self, store: &dyn Store) -> Result<(), Error> {
         store.remove(Part::Outline, self.outline.row)?;
-        store.remove(Part::Body, self.body.row)?;
-        self.links.remove(store)
+        store.remove(Part::Body, self.body.row)
     }
 }
 
-impl StoredLinks {
+impl Linked {
     pub fn remove(&self, store: &dyn Store) -> Result<(), Error> {
-        let Self::Done { links, terms } = self else { return Ok(()) };
-        store.remove(Part::Links, links.row)?;
-        store.remove(Part::Terms, terms.row)
+        if let StoredLinks::Done(links) = self.links {
+            store.remove(Part::Links, links.row)?;
+        }
+        match self.terms {
+            StoredTerms::Own(terms) => store.remove(Part::Terms, terms.row),
+            StoredTerms::Nowhere | StoredTerms::Merged => Ok(()),
+        }
     }
 }

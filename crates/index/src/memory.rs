@@ -39,7 +39,7 @@ impl MemoryFiles {
         store: &MemoryStore,
     ) -> Result<(Index, Report), Error> {
         let files = Arc::new(self.clone());
-        let pipeline = Pipeline { files, settings, progress: &|_| {}, leak: false };
+        let pipeline = Pipeline { files, settings, progress: &|_| {}, previous: None, leak: false };
         workers(None)?.install(|| pipeline.run(self.listing(), Box::new(store.begin())))
     }
 

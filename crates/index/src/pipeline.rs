@@ -13,13 +13,18 @@ use codefathom_model::FileId;
 
 use crate::{
     Entry, Error, Files, Index, Listing, Snapshot, Store,
+    affected::{self, Changes, Edit, Plan},
     configs::Resolver,
+    contents::Contents,
     extract::{Reader, Reading},
-    index::Contents,
-    link::{self, Linker},
-    manifest::{Manifest, Record, Resolution, align},
+    link::Linker,
+    manifest::{Manifest, Record, align},
+    numbering::Slot,
     workers::Queue,
 };
+
+/// Up to this many files are never a large share of a project.
+const FEW_FILES: usize = 64;
 
 /// With more bytes of source than this, what is stored is not also kept in memory.
 const MOST_KEPT_SOURCE: u64 = 32 << 20;
@@ -90,16 +95,18 @@ pub struct Pipeline<'a> {
     pub settings: &'a ModuleSettings,
     /// Called on the workers after each file.
     pub progress: &'a (dyn Fn(Progress) + Sync),
+    /// An earlier snapshot. If the store is as that left it, what it decoded is used again.
+    pub previous: Option<&'a Index>,
     /// Whether to skip freeing working memory, because the process is about to end.
     pub leak: bool,
 }
 
-/// What a run has found so far.
-#[derive(Default)]
-struct Changes {
+/// A run in progress.
+struct Run<'a> {
+    entries: &'a [Entry],
+    contents: Contents,
+    changes: Changes,
     report: Report,
-    /// Whether something changed that any file's links may depend on without having read it.
-    relink_all: bool,
     /// Whether the manifest differs from the stored one, if only in a stamp.
     dirty: bool,
 }
@@ -108,56 +115,32 @@ impl Pipeline<'_> {
     /// Makes `store` an index of `listing`. Call it on one of the [`workers`](crate::workers).
     pub fn run(&self, listing: Listing, store: Box<dyn Store>) -> Result<(Index, Report), Error> {
         let entries = &listing.files[..];
-        let mut changes = Changes::default();
-        let (mut contents, is_new) = self.carry_over(entries, store, &mut changes)?;
+        let mut run = self.carry_over(entries, store)?;
+        let is_reset = run.report.cold
+            || run.contents.manifest.head.resolution.module_roots != self.settings.module_roots;
+        let has_new_tree =
+            is_reset || !run.changes.paths.is_empty() || !run.changes.configs.is_empty();
 
         // Setting up module look-up is work for one thread, so it runs beside the parsing.
         let set_up = || Resolver::new(&self.files, entries, self.settings);
-        let will_link = changes.relink_all;
         let (resolver, readings) =
-            rayon::join(|| will_link.then(set_up), || self.read(entries, &contents));
+            rayon::join(|| has_new_tree.then(set_up), || self.read(entries, &run.contents));
         for (file, reading) in readings? {
-            changes.apply(
-                &mut contents,
-                file,
-                &entries[file.index()],
-                is_new[file.index()],
-                reading,
-            )?;
+            run.enter(file, reading);
         }
-
-        let Changes { mut report, relink_all, dirty } = changes;
-        report.parsed.sort_unstable();
-        if relink_all {
-            let module_roots = self.settings.module_roots.clone();
-            contents.manifest.resolution = Resolution { module_roots, ..Resolution::default() };
-            report.relinked = contents.parsed().map(|(file, _)| file).collect();
-        } else if !report.parsed.is_empty() {
-            report.relinked = link::affected(&contents, &report.parsed)?;
-        }
-        if relink_all || !report.relinked.is_empty() {
+        if has_new_tree || !run.changes.edits.is_empty() {
             let resolver = resolver.unwrap_or_else(set_up);
-            let meter = self.meter(Phase::Link, report.relinked.len());
-            let keeps_links =
-                report.relinked.iter().map(|it| entries[it.index()].size).sum::<u64>()
-                    <= MOST_KEPT_SOURCE;
-            let linker = Linker {
-                entries,
-                families: &resolver.families,
-                meter,
-                keeps_links,
-                leak: self.leak,
-            };
-            linker.link(&mut contents, &report.relinked)?;
-            resolver.record(&mut contents.manifest.resolution);
+            self.relink(&mut run, &resolver, is_reset)?;
             if self.leak {
                 std::mem::forget(resolver);
             }
         }
-        if dirty || relink_all {
+
+        let Run { mut contents, mut report, dirty, .. } = run;
+        if dirty || has_new_tree {
             contents.manifest.commit(&*contents.store)?;
         }
-
+        report.parsed.sort_unstable();
         report.unchanged = entries.len() - report.added - report.changed;
         let index = Index::new(contents, Arc::clone(&self.files), listing);
         let declined = index.files().iter().filter(|file| file.declined.is_some());
@@ -165,33 +148,90 @@ impl Pipeline<'_> {
         Ok((index, report))
     }
 
-    /// The stored index with one record for each of `entries`, and which of those are new.
-    fn carry_over(
+    /// The stored index with one record for each of `entries`.
+    fn carry_over<'e>(
         &self,
-        entries: &[Entry],
+        entries: &'e [Entry],
         store: Box<dyn Store>,
-        changes: &mut Changes,
-    ) -> Result<(Contents, Vec<bool>), Error> {
-        let report = &mut changes.report;
+    ) -> Result<Run<'e>, Error> {
         let stored = Manifest::load(&*store)?;
-        report.cold = stored.is_none();
-        let Manifest { records, resolution } = stored.unwrap_or_default();
+        let (cold, mut changes) = (stored.is_none(), Changes::default());
+        let Manifest { records, mut head, checksum } = stored.unwrap_or_default();
         let (paired, removed) = align(records, entries);
-        for facts in removed.iter().filter_map(Record::facts) {
-            facts.remove(&*store)?;
+        let mut report = Report { cold, removed: removed.len(), ..Report::default() };
+        let mut record_for = |(old, entry): (Option<Record>, &Entry)| {
+            old.unwrap_or_else(|| {
+                let path = String::from(&*entry.info.path);
+                changes.paths.extend((!cold).then(|| path.clone()));
+                (report.added, head.slots) = (report.added + 1, head.slots + 1);
+                Record { path, slot: Slot(head.slots - 1), source: None }
+            })
+        };
+        let records = paired.into_iter().zip(entries).map(&mut record_for).collect();
+        if head.slots > 1 << Slot::BITS {
+            return Err(Error::Damaged("it has held too many paths".into()));
         }
-        let is_new: Vec<bool> = paired.iter().map(Option::is_none).collect();
-        report.added = is_new.iter().filter(|&&new| new).count();
-        report.removed = removed.len();
-        changes.relink_all = report.cold
-            || report.added + report.removed > 0
-            || resolution.module_roots != self.settings.module_roots
-            || !resolution.changed_configs(&*self.files).is_empty();
+        for record in removed {
+            changes.edits.extend(record.facts().map(|old| Edit::of(&record, old.clone())));
+            changes.paths.push(record.path);
+        }
+        changes.paths.sort_unstable();
+        changes.configs =
+            head.resolution.changed_configs(&*self.files).into_iter().map(String::from).collect();
 
-        let records = paired.into_iter().zip(entries).map(|(old, entry)| {
-            old.unwrap_or_else(|| Record { path: String::from(&*entry.info.path), source: None })
-        });
-        Ok((Contents::new(store, Manifest { records: records.collect(), resolution }), is_new))
+        let mut contents = Contents::new(store, Manifest { records, head, checksum });
+        if let Some(previous) =
+            self.previous.filter(|it| !cold && it.contents.manifest.checksum == checksum)
+        {
+            contents.inherit(&previous.contents);
+        }
+        Ok(Run { entries, contents, changes, report, dirty: false })
+    }
+
+    /// Links what the changes can affect, or everything, and removes the rows that they outdate.
+    fn relink(&self, run: &mut Run, resolver: &Resolver, is_reset: bool) -> Result<(), Error> {
+        let Run { entries, contents, changes, report, .. } = run;
+        let (all, families) = (contents.parsed().count(), &resolver.families[..]);
+        let is_most = |count: usize| count > FEW_FILES && count > all / 4;
+        let plan = match is_reset || is_most(changes.edits.len()) {
+            true => Plan::for_all(contents),
+            false => affected::plan(changes, contents, entries, families)?,
+        };
+        for (file, renumbering) in plan.renumberings {
+            if let Some(facts) = contents.manifest.records[file.index()].facts_mut() {
+                facts.linked.renumbering = renumbering;
+            }
+        }
+        report.relinked = Vec::from_iter(plan.files);
+        let size: u64 = report.relinked.iter().map(|it| entries[it.index()].size).sum();
+        let linker = Linker {
+            entries,
+            families,
+            new_contributors: Some(&plan.new_contributors)
+                .filter(|_| !is_reset && !is_most(report.relinked.len().max(changes.edits.len()))),
+            meter: self.meter(Phase::Link, report.relinked.len()),
+            keeps_links: size <= MOST_KEPT_SOURCE,
+            leak: self.leak,
+        };
+        linker.link(contents, &report.relinked)?;
+
+        for edit in &changes.edits {
+            let Some(old) = &edit.old else { continue };
+            old.remove(&*contents.store)?;
+            if contents
+                .numbering
+                .file(edit.slot)
+                .and_then(|it| contents.record(it).facts())
+                .is_none()
+            {
+                old.linked.remove(&*contents.store)?;
+            }
+        }
+        let resolution = &mut contents.manifest.head.resolution;
+        resolution.module_roots.clone_from(&self.settings.module_roots);
+        resolution.configs.retain(|path, _| !is_reset && !changes.configs.contains(path));
+        resolver.record(resolution);
+        Ok(())
     }
 
     /// Reads the files that may have changed, and parses those that have.
@@ -226,39 +266,36 @@ impl Pipeline<'_> {
     }
 }
 
-impl Changes {
+impl Run<'_> {
     /// Enters what reading `file` has shown.
-    fn apply(
-        &mut self,
-        contents: &mut Contents,
-        file: FileId,
-        entry: &Entry,
-        is_new: bool,
-        reading: Reading,
-    ) -> Result<(), Error> {
-        let record = &mut contents.manifest.records[file.index()];
-        let Reading::Fresh(source, facts) = reading else {
+    fn enter(&mut self, file: FileId, reading: Reading) {
+        let (record, stamp) =
+            (&mut self.contents.manifest.records[file.index()], self.entries[file.index()].stamp);
+        let Reading::Fresh(mut source, facts) = reading else {
             // A new stamp that can be trusted saves reading the file next time.
-            let read = record.source.as_mut().filter(|source| source.hash.is_some());
-            if let Some(source) = read.filter(|_| entry.stamp.is_some()) {
-                source.stamp = entry.stamp;
+            if let Some(source) =
+                record.source.as_mut().filter(|it| it.hash.is_some() && stamp.is_some())
+            {
+                source.stamp = stamp;
                 self.dirty = true;
             }
-            return Ok(());
+            return;
         };
-        let before = record.facts().map(|facts| facts.ambient);
-        let after = source.facts.as_ref().ok().map(|facts| facts.ambient);
-        self.relink_all |= before != after || after == Some(true);
-        self.dirty = true;
-        self.report.changed += usize::from(!is_new);
-        if let Some(old) = record.facts() {
-            old.remove(&*contents.store)?;
+        let before = record.source.take();
+        self.report.changed += usize::from(before.is_some());
+        let old = before.and_then(|it| it.facts.ok());
+        if let Ok(new) = &mut source.facts {
+            new.linked = old.as_ref().map(|it| it.linked.clone()).unwrap_or_default();
+            self.report.parsed.push(file);
         }
-        self.report.parsed.extend(after.map(|_| file));
-        record.source = Some(source);
-        if let Some(facts) = facts {
-            contents.keep_facts(file, *facts);
-        }
-        Ok(())
+        let first = source
+            .facts
+            .as_ref()
+            .ok()
+            .filter(|_| !self.report.cold)
+            .map(|new| Edit::first(record, new));
+        self.changes.edits.extend(old.map(|old| Edit::of(record, old)).or(first));
+        (record.source, self.dirty) = (Some(source), true);
+        self.contents.replace_facts(file, facts.map(|it| *it));
     }
 }

@@ -13,6 +13,7 @@ pub enum Part {
     Body,
     Links,
     Terms,
+    Records,
 }
 
 /// A row's number within its [`Part`].

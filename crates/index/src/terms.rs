@@ -1,65 +1,113 @@
-//! The terms by which files are found: for each file, an array of 32-bit hashes.
-//!
-//! The array is not sorted. Checking its checksum reads all of it anyway, so a search would gain
-//! nothing from an order that every build would pay for.
+//! The terms by which files are found: what they declare and mention, and what their links rest on.
 
-use codefathom_link::Sources;
+use codefathom_link::{Program, Reads, Sources};
 use codefathom_model::{Body, Expr, FileId, ImportTarget, Key, Links, Outcome, Symbol};
+use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use crate::Term;
+use crate::{
+    manifest::Manifest,
+    numbering::{Slot, lasting},
+    postings::Posting,
+};
 
-fn hash(term: Term) -> [u8; 4] {
-    let (kind, value) = match term {
-        Term::Declares(key) => (0, key.0 as u32),
-        Term::Mentions(key) => (1, key.0 as u32),
-        Term::Imports(file) => (2, file.index() as u32),
-    };
-    (value << 2 | kind).to_le_bytes()
+/// A term, by numbers that outlast edits.
+#[derive(Debug, Clone, Copy)]
+pub(crate) enum StoredTerm {
+    Declares(Key),
+    Mentions(Key),
+    Imports(Slot),
+    /// The file contributes to the topic with this key.
+    Contributes(u64),
+    /// Its links rest on the facts of that file.
+    Reads(Slot),
+    /// They rest on the values of that declaration, by its lasting numbers.
+    ReadsValues(Symbol),
+    /// They rest on which files that package has.
+    Lists(Key),
 }
 
-/// Whether the encoded `terms` may hold `term`.
-pub(crate) fn contains(terms: &[u8], term: Term) -> bool {
-    terms.as_chunks().0.contains(&hash(term))
+impl StoredTerm {
+    pub fn hash(self) -> u64 {
+        let (kind, value) = match self {
+            Self::Declares(name) => (0, name.0),
+            Self::Mentions(name) => (1, name.0),
+            Self::Imports(slot) => (2, slot.0.into()),
+            Self::Contributes(topic) => (3, topic),
+            Self::Reads(slot) => (4, slot.0.into()),
+            Self::ReadsValues(Symbol { file, decl }) => {
+                (5, (file.index() as u64) << 32 | decl.index() as u64)
+            }
+            Self::Lists(package) => (6, package.0),
+        };
+        xxh3_64_with_seed(&value.to_le_bytes(), kind)
+    }
 }
 
-/// Replaces the content of `buffer` with the terms of `file`.
-pub(crate) fn encode(
-    sources: &dyn Sources,
-    body: &Body,
+/// The postings of one file, in the making.
+pub(crate) struct Terms<'a> {
+    sources: &'a dyn Sources,
+    manifest: &'a Manifest,
     file: FileId,
-    links: &Links,
-    buffer: &mut Vec<u8>,
-) {
-    let outline = sources.outline(file);
-    let symbols = outline.decls.iter().filter(|decl| decl.is_symbol());
-    let declared = symbols.map(|decl| Term::Declares(outline.names.key(decl.name)));
-    let unspelled = renamed_targets(sources, body, file, links);
-    let mentioned = outline.names.keys().iter().chain(&unspelled).copied().map(Term::Mentions);
-    let imported = links.imports.iter().filter_map(|link| match link.target {
-        ImportTarget::File(file) => Some(Term::Imports(file)),
-        _ => None,
-    });
-    buffer.clear();
-    declared.chain(mentioned).chain(imported).for_each(|term| buffer.extend(hash(term)));
+    pub postings: Vec<Posting>,
 }
 
-/// The names of the file's targets, but for those that their sites spell.
-fn renamed_targets(sources: &dyn Sources, body: &Body, file: FileId, links: &Links) -> Vec<Key> {
-    let names = &sources.outline(file).names;
-    let key_of = |symbol: Symbol| {
-        let outline = sources.family(symbol.file).map(|_| sources.outline(symbol.file))?;
-        Some(outline.names.key(outline[symbol.decl].name))
-    };
-    let of_sites = links.sites.iter().filter_map(|site| {
-        let Outcome::Bound { target, .. } = site.outcome else { return None };
-        key_of(target).filter(|&key| match body[site.node].expr {
-            Expr::Name { name, .. } | Expr::Member { name, .. } => names.key(name) != key,
-            _ => true,
-        })
-    });
-    let of_relations = links.relations.iter().filter_map(|relation| key_of(relation.to));
-    let mut keys: Vec<Key> = of_sites.chain(of_relations).collect();
-    keys.sort_unstable();
-    keys.dedup();
-    keys
+impl<'a> Terms<'a> {
+    /// Those that follow from the facts of `file`.
+    pub fn of_facts(
+        program: &Program,
+        sources: &'a dyn Sources,
+        manifest: &'a Manifest,
+        file: FileId,
+    ) -> Self {
+        let (outline, family) = (sources.outline(file), sources.family(file).unwrap_or_default());
+        let mut terms = Self { sources, manifest, file, postings: Vec::new() };
+        let symbols = outline.decls.iter().filter(|decl| decl.is_symbol());
+        terms.add(symbols.map(|decl| StoredTerm::Declares(outline.names.key(decl.name))));
+        terms.add(outline.names.keys().iter().copied().map(StoredTerm::Mentions));
+        terms.add(
+            program.contributions(file).iter().map(|it| StoredTerm::Contributes(it.0.key(family))),
+        );
+        terms
+    }
+
+    /// Adds those that follow from linking it.
+    pub fn add_links(&mut self, body: &Body, links: &Links, reads: &Reads) {
+        let manifest = self.manifest;
+        let slot = |file: FileId| manifest.records[file.index()].slot;
+        self.add(self.renamed_targets(body, links).into_iter().map(StoredTerm::Mentions));
+        self.add(links.imports.iter().filter_map(|link| match link.target {
+            ImportTarget::File(file) => Some(StoredTerm::Imports(slot(file))),
+            _ => None,
+        }));
+        self.add(reads.files.iter().map(|&file| StoredTerm::Reads(slot(file))));
+        self.add(reads.values.iter().map(|&it| StoredTerm::ReadsValues(lasting(manifest, it))));
+        self.add(reads.packages.iter().copied().map(StoredTerm::Lists));
+    }
+
+    fn add(&mut self, terms: impl Iterator<Item = StoredTerm>) {
+        let slot = self.manifest.records[self.file.index()].slot;
+        self.postings.extend(terms.map(|term| Posting::new(term.hash(), slot)));
+    }
+
+    /// The names of the file's targets, but for those that their sites spell.
+    fn renamed_targets(&self, body: &Body, links: &Links) -> Vec<Key> {
+        let names = &self.sources.outline(self.file).names;
+        let key_of = |symbol: Symbol| {
+            let outline =
+                self.sources.family(symbol.file).map(|_| self.sources.outline(symbol.file))?;
+            Some(outline.names.key(outline[symbol.decl].name))
+        };
+        let of_sites = links.sites.iter().filter_map(|site| {
+            let Outcome::Bound { target, .. } = site.outcome else { return None };
+            key_of(target).filter(|&key| match body[site.node].expr {
+                Expr::Name { name, .. } | Expr::Member { name, .. } => names.key(name) != key,
+                _ => true,
+            })
+        });
+        let of_relations = links.relations.iter().filter_map(|relation| key_of(relation.to));
+        let mut keys: Vec<Key> = of_sites.chain(of_relations).collect();
+        keys.sort_unstable();
+        keys.dedup();
+        keys
+    }
 }

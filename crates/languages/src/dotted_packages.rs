@@ -4,7 +4,7 @@
 
 use std::sync::Arc;
 
-use codefathom_link::{Module, Modules, Tree};
+use codefathom_link::{Module, Modules, Reach, Tree};
 use codefathom_model::FileId;
 
 pub struct DottedPackages {
@@ -21,6 +21,10 @@ impl DottedPackages {
 }
 
 impl Modules for DottedPackages {
+    fn reach(&self, _path: &str) -> Reach {
+        Reach::Nothing
+    }
+
     fn resolve(&self, _from: FileId, specifier: &str) -> Module {
         if self.standard.contains(&specifier.split('.').next().unwrap_or(specifier)) {
             return Module::Standard(specifier.into());

@@ -2,13 +2,14 @@
 
 use std::sync::Arc;
 
-use codefathom_model::{Body, Decl, Expr, FileId, Key, Links, Outline, Symbol};
+use codefathom_model::{Body, Decl, Definition, Expr, FileId, Key, Links, Outline, Symbol};
 use rustc_hash::FxHashMap;
 
 use crate::{
-    Bodies, Module, Modules, Program, Protocol, Rules, Semantics,
+    Bodies, Module, Modules, Program, Protocol, Rules, Semantics, Topic,
     infer::{FlowScratch, Meaning},
-    memo::{Answer, Memo, Query, Start},
+    memo::{Answer, Memo, Query, Reads, Start},
+    sites::Draft,
     types::{At, Place, Ty, Type, Types},
 };
 
@@ -21,6 +22,8 @@ pub struct Binder<'a> {
     pub(crate) memo: Memo,
     pub(crate) flow_scratch: FlowScratch,
     bodies: &'a dyn Bodies,
+    /// By family, whether any of its declarations merge. It is asked at every look-up of a member.
+    merging: Vec<Option<bool>>,
     files: Vec<Opened<'a>>,
     places: Vec<Module>,
     place_ids: FxHashMap<Module, Place>,
@@ -45,6 +48,7 @@ impl<'a> Binder<'a> {
             files: vec![Opened::default(); program.file_count()],
             places: Vec::new(),
             bodies,
+            merging: Vec::new(),
             place_ids: FxHashMap::default(),
         }
     }
@@ -55,12 +59,10 @@ impl<'a> Binder<'a> {
     }
 
     /// The links of a file that has a family. They do not depend on what was linked before.
-    pub fn link(&mut self, file: FileId) -> Links {
-        let mut links = self.link_sites(file);
+    pub fn link(&mut self, file: FileId) -> (Links, Reads) {
+        let Draft { mut links, listed_packages, .. } = self.link_sites(file);
         links.relations = self.relations(file);
-        links.reads = self.memo.finish_round();
-        links.reads.retain(|&read| read != file);
-        links
+        (links, Reads { packages: listed_packages, ..self.memo.finish_round(file) })
     }
 
     #[inline(always)]
@@ -89,6 +91,13 @@ impl<'a> Binder<'a> {
     #[inline]
     pub(crate) fn decl(&mut self, symbol: Symbol) -> &'a Decl {
         &self.outline(symbol.file)[symbol.decl]
+    }
+
+    /// The definition of `symbol`, for following its values, or a field's initial one, into the
+    /// bodies of functions. No other way leads there; see [`crate::compare`].
+    pub(crate) fn with_values(&mut self, symbol: Symbol) -> Definition {
+        self.memo.read_values(symbol);
+        self.body(symbol.file)[symbol.decl]
     }
 
     #[inline]
@@ -120,6 +129,14 @@ impl<'a> Binder<'a> {
     #[inline]
     pub(crate) fn rules(&mut self, file: FileId) -> &'static dyn Rules {
         self.program.family(self.family(file)).rules
+    }
+
+    #[inline]
+    pub(crate) fn has_merging(&mut self, file: FileId) -> bool {
+        let family = self.family(file);
+        self.merging.resize(self.merging.len().max(family + 1), None);
+        *self.merging[family]
+            .get_or_insert_with(|| !self.program.listed(family, Topic::Merging).is_empty())
     }
 
     pub(crate) fn modules(&mut self, file: FileId) -> &'a dyn Modules {

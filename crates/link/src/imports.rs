@@ -5,7 +5,7 @@ use codefathom_model::{
 };
 use smallvec::SmallVec;
 
-use crate::{Binder, Module, infer::Meaning, sites::Draft, types::At};
+use crate::{Binder, Module, Topic, infer::Meaning, sites::Draft, types::At};
 
 type Targets = SmallVec<[ImportTarget; 2]>;
 
@@ -78,7 +78,7 @@ impl Binder<'_> {
     }
 
     /// The file that declares what is imported. A whole package is those of its files that are
-    /// `used`, or else its first.
+    /// `used`, or else its nearest.
     fn named_targets(
         &mut self,
         file: FileId,
@@ -102,29 +102,42 @@ impl Binder<'_> {
             },
             Meaning::Unbound(_) => Module::Missing,
         };
-        if let Module::Folder(name) = &module
-            && let Some(package) = self.shared(file).package(Key::of(name))
-        {
-            let modules = self.modules(file);
-            let in_use = used.iter().copied().filter(|it| {
-                *it != file && !modules.is_test_only(*it) && package.files.binary_search(it).is_ok()
-            });
-            let mut files: Targets = in_use.map(ImportTarget::File).collect();
-            if files.is_empty() {
-                files.extend(
-                    package
-                        .files
-                        .iter()
-                        .min_by_key(|&&it| modules.distance(file, it))
-                        .copied()
-                        .map(ImportTarget::File),
-                );
-            }
-            if !files.is_empty() {
-                return files;
-            }
+        let files = match &module {
+            Module::Folder(name) => self.package_targets(file, Key::of(name), used, draft),
+            _ => Targets::new(),
+        };
+        if files.is_empty() {
+            Targets::from_slice(&[self.target_of(&module, draft)])
+        } else {
+            files
         }
-        Targets::from_slice(&[self.target_of(&module, draft)])
+    }
+
+    fn package_targets(
+        &mut self,
+        file: FileId,
+        package: Key,
+        used: &[FileId],
+        draft: &mut Draft,
+    ) -> Targets {
+        draft.listed_packages.push(package);
+        let (program, modules, topic) = (self.program, self.modules(file), Topic::Package(package));
+        let is_in_use = |&it: &FileId| {
+            it != file && !modules.is_test_only(it) && program.contributes(it, topic)
+        };
+        let in_use: Targets =
+            used.iter().copied().filter(is_in_use).map(ImportTarget::File).collect();
+        if !in_use.is_empty() {
+            return in_use;
+        }
+        let mut files: Vec<_> = self.listed(file, topic).iter().map(|it| it.file).collect();
+        files.sort_by_cached_key(|&it| modules.distance(file, it));
+        files
+            .into_iter()
+            .find(|&it| program.contributes(it, topic))
+            .map(ImportTarget::File)
+            .into_iter()
+            .collect()
     }
 }
 

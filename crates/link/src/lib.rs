@@ -8,6 +8,7 @@
 //! Internal to `codefathom`: nothing here is a stable API.
 
 mod binder;
+mod directory;
 mod imports;
 mod infer;
 mod memo;
@@ -17,13 +18,17 @@ mod relations;
 mod rules;
 mod shared;
 mod sites;
+mod surface;
 mod tree;
 mod types;
 
 pub use binder::Binder;
+pub use memo::Reads;
 pub use program::{Bodies, Family, Program, Sources};
 pub use rules::{Protocol, Rules, Semantics};
-pub use tree::{ConfigProblem, Module, Modules, ReadConfig, Tree};
+pub use shared::{Audience, Topic, contributions};
+pub use surface::{Likeness, Version, compare};
+pub use tree::{ConfigProblem, Module, Modules, Reach, ReadConfig, Tree};
 
 /// The stack that a thread needs to extract or link any file within the limits.
 pub const STACK_SIZE: usize = 256 << 20;

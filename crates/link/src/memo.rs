@@ -83,10 +83,23 @@ struct Entry {
     reads: (u32, u32),
 }
 
+/// What a file's links were made from, apart from the file itself. While all of it, the topics that
+/// those files can name and the way modules resolve are unchanged, so are the links.
+#[derive(Debug, Default)]
+pub struct Reads {
+    /// The other files whose facts were read.
+    pub files: Vec<FileId>,
+    /// Their declarations whose values were read.
+    pub values: Vec<Symbol>,
+    /// The packages whose files were listed.
+    pub packages: Vec<Key>,
+}
+
 /// Something that an answer was made from.
 #[derive(Clone, Copy, PartialEq)]
 enum Read {
     File(FileId),
+    Values(Symbol),
     Entry(u32),
 }
 
@@ -292,6 +305,14 @@ impl Memo {
         }
     }
 
+    /// Notes that the current question read the values of a declaration.
+    #[inline]
+    pub fn read_values(&mut self, symbol: Symbol) {
+        if symbol.file.index() < self.own_files {
+            self.open_reads.push(Read::Values(symbol));
+        }
+    }
+
     /// Notes that the current answer rests on an inferred type.
     #[inline]
     pub fn infer(&mut self) {
@@ -312,16 +333,20 @@ impl Memo {
         }
     }
 
-    /// Ends the linking of a file, and gives all that its answers read, sorted.
-    pub fn finish_round(&mut self) -> Vec<FileId> {
-        let mut files = Vec::new();
+    /// Ends the linking of `linked`, and gives all that its answers read of other files.
+    pub fn finish_round(&mut self, linked: FileId) -> Reads {
+        let mut reads = Reads::default();
+        self.read_in[linked.index()] = self.round;
         while let Some(read) = self.open_reads.pop() {
             match read {
                 Read::File(file) => {
                     if std::mem::replace(&mut self.read_in[file.index()], self.round) != self.round
                     {
-                        files.push(file);
+                        reads.files.push(file);
                     }
+                }
+                Read::Values(symbol) => {
+                    reads.values.extend((symbol.file != linked).then_some(symbol))
                 }
                 Read::Entry(index) => {
                     let entry = &mut self.entries[index as usize];
@@ -334,9 +359,7 @@ impl Memo {
             }
         }
         (self.round, self.frame) = (self.round + 1, Frame::ROOT);
-        files.sort_unstable();
-
-        files
+        reads
     }
 }
 

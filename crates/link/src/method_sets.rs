@@ -3,7 +3,7 @@
 use codefathom_model::{DeclKind, Relation, RelationKind, Space, Symbol};
 
 use crate::{
-    Binder,
+    Binder, Topic,
     infer::{Meaning, Wanted},
     types::Ty,
 };
@@ -47,18 +47,18 @@ impl Binder<'_> {
     }
 
     fn interfaces_sharing_a_method(&mut self, holders: &[Symbol]) -> Vec<Symbol> {
-        let (shared, mut interfaces) = (self.shared(holders[0].file), Vec::new());
+        let (from, mut interfaces) = (holders[0].file, Vec::new());
         let mut has_methods = false;
         for holder in holders {
             let outline = self.outline(holder.file);
             for member in outline.members_of(holder.decl) {
                 if outline[member.decl].kind == DeclKind::Method {
-                    interfaces.extend_from_slice(shared.interfaces_with(member.key));
+                    interfaces.extend_from_slice(self.listed(from, Topic::Required(member.key)));
                     has_methods = true;
                 }
             }
         }
-        interfaces.extend(shared.composite_interfaces.iter().filter(|_| has_methods));
+        interfaces.extend(self.listed(from, Topic::Composite).iter().filter(|_| has_methods));
         interfaces.sort_unstable();
         interfaces.dedup();
         interfaces

@@ -1,19 +1,29 @@
 //! A project as all binders share it: its files, the preludes, and what is declared globally.
 
-use std::sync::OnceLock;
+use std::{hash::BuildHasher, sync::OnceLock};
 
-use codefathom_model::{Body, Facts, FileId, Outline};
+use codefathom_model::{Body, Facts, FileId, Import, Outline};
+use rustc_hash::FxBuildHasher;
 
-use crate::{Module, Modules, Rules, shared::Shared};
+use crate::{Module, Modules, Rules, directory::Directory};
 
 /// The facts of a project's files, which may be decoded on first use.
 pub trait Sources: Sync {
     /// How many files there are.
     fn file_count(&self) -> usize;
+    /// A file's path from the root.
+    fn path(&self, file: FileId) -> &str;
+
     /// The position of a file's [`Family`]; none for a file without facts.
     fn family(&self, file: FileId) -> Option<usize>;
     /// Whether a file's outline has ambient declarations.
     fn is_ambient(&self, file: FileId) -> bool;
+    /// Whether to ask for [`Self::contributors`], and not to read every ambient file.
+    fn knows_contributors(&self) -> bool;
+
+    /// The files that contribute to the topic with this key, in order, and perhaps a few more.
+    fn contributors(&self, topic: u64) -> Vec<FileId>;
+
     /// The outline of a file that has a family.
     fn outline(&self, file: FileId) -> &Outline;
 }
@@ -34,14 +44,14 @@ pub struct Family {
 
 /// A project as all binders share it. The preludes' modules follow its files in the numbering.
 pub struct Program<'a> {
-    sources: &'a dyn Sources,
+    pub(crate) sources: &'a dyn Sources,
     families: &'a [Family],
     own_files: usize,
     /// The family of each prelude module and its position there.
     preludes: Vec<(usize, usize)>,
     imports: Vec<OnceLock<Vec<Module>>>,
     included: Vec<OnceLock<Box<[FileId]>>>,
-    shared: Vec<OnceLock<Shared>>,
+    pub(crate) directory: Directory,
 }
 
 impl<'a> Program<'a> {
@@ -60,7 +70,7 @@ impl<'a> Program<'a> {
             included: (0..own_files + preludes.len()).map(|_| OnceLock::new()).collect(),
             preludes,
             imports,
-            shared: families.iter().map(|_| OnceLock::new()).collect(),
+            directory: Directory::new(families.len(), own_files),
         }
     }
 
@@ -148,24 +158,20 @@ impl<'a> Program<'a> {
         })
     }
 
-    /// What the files of `family` declare for each other.
-    #[inline]
-    pub(crate) fn shared(&self, family: usize) -> &Shared {
-        self.shared[family].get_or_init(|| {
-            let Family { rules, modules } = &self.families[family];
-            let mut shared = Shared::default();
-            let own = (0..self.own_files).map(FileId::new).filter(|&file| {
-                self.sources.family(file) == Some(family) && self.sources.is_ambient(file)
-            });
-            for file in own {
-                shared.add(file, self.outline(file), Some(&**modules));
+    /// A digest of where the imports of `file` lead. `identify` numbers files in a way that lasts.
+    pub fn resolution(&self, file: FileId, identify: impl Fn(FileId) -> u32) -> u64 {
+        let outline = self.outline(file);
+        let digest = |(import, module): (&Import, &Module)| {
+            let specifier = outline.names.key(import.specifier);
+            match module {
+                Module::File(target) => FxBuildHasher.hash_one((specifier, identify(*target))),
+                other => FxBuildHasher.hash_one((specifier, other)),
             }
-            // A static language's prelude declares methods apart from their types, too.
-            if rules.semantics().is_static {
-                let prelude = self.prelude_file(family, 0);
-                shared.add(prelude, self.outline(prelude), None);
-            }
-            shared
-        })
+        };
+        let mut digests: Vec<_> =
+            outline.imports.iter().zip(self.imports(file)).map(digest).collect();
+        digests.sort_unstable();
+        digests.dedup();
+        FxBuildHasher.hash_one(digests)
     }
 }

@@ -1,149 +1,162 @@
 //! What files declare for the whole project: packages, globals, and additions to others' types.
 //!
-//! Each file contributes its ambient declarations. They are joined here, by path, once for each
-//! family that has a file to link.
+//! Each file contributes declarations to topics. The binder looks a topic up in a table of all
+//! contributions, or, when few files are linked, among the files that the index names for it.
 
-use std::sync::Arc;
+use std::{hash::BuildHasher, sync::Arc};
 
-use codefathom_model::{Ambient, DeclKind, FileId, Flags, Key, Outline, Scope, Symbol};
-use rustc_hash::FxHashMap;
-use smallvec::SmallVec;
+use codefathom_model::{Ambient, DeclId, DeclKind, Flags, Key, Outline, Scope};
+use rustc_hash::FxBuildHasher;
 
 use crate::Modules;
 
-/// A declaration that its file adds to the global scope, or to the module that it imports.
-#[derive(Clone, Copy)]
-pub struct AmbientDecl {
-    pub symbol: Symbol,
-    pub module: Option<codefathom_model::ImportId>,
-}
-
-/// The files that add to a package, which has none if it only holds other packages.
-#[derive(Default)]
-pub struct Package {
-    pub files: Vec<FileId>,
-    /// The name that its first file calls it by.
-    pub own_name: Option<Key>,
-}
-
-type Table<K> = FxHashMap<K, SmallVec<[Symbol; 1]>>;
-
-#[derive(Default)]
-pub struct Shared {
-    ambient: FxHashMap<Key, Vec<AmbientDecl>>,
-    /// Whether some ambient declaration may add to another.
-    pub has_merging: bool,
-    packages: FxHashMap<Key, Package>,
-    /// The package whose members each module or namespace holds.
-    homes: FxHashMap<Symbol, (Key, Arc<str>)>,
-    members: Table<(Key, Key)>,
-    extensions: Table<Key>,
-    detached_methods: Table<Key>,
-    interfaces: Table<Key>,
-    /// The packages' interfaces that only embed others.
-    pub composite_interfaces: Vec<Symbol>,
-    /// The declarations whose globs hold in every file.
-    pub globs: Vec<Symbol>,
-}
-
-fn listed<K: std::hash::Hash + Eq>(table: &Table<K>, key: K) -> &[Symbol] {
-    table.get(&key).map_or(&[], SmallVec::as_slice)
-}
-
-impl Shared {
-    pub fn ambient(&self, name: Key) -> &[AmbientDecl] {
-        self.ambient.get(&name).map_or(&[], Vec::as_slice)
-    }
-
-    pub fn package(&self, package: Key) -> Option<&Package> {
-        self.packages.get(&package)
-    }
-
-    pub fn home(&self, holder: Symbol) -> Option<&(Key, Arc<str>)> {
-        self.homes.get(&holder)
-    }
-
-    /// The first declaration of `name` in each file that adds one to `package`.
-    pub fn members(&self, package: Key, name: Key) -> &[Symbol] {
-        listed(&self.members, (package, name))
-    }
-
+/// Something that any file may add to.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Topic {
+    /// The declarations of this name in the global scope, or in blocks that add to a module.
+    Ambient(Key),
+    /// The first declaration of a name in each file of a package: the package, and the name.
+    Member(Key, Key),
     /// The blocks that add members to a type that is written with this name.
-    pub fn extensions(&self, name: Key) -> &[Symbol] {
-        listed(&self.extensions, name)
-    }
-
+    Extension(Key),
     /// The methods of this name that any type may have, if it fits their receiver.
-    pub fn detached_methods(&self, name: Key) -> &[Symbol] {
-        listed(&self.detached_methods, name)
-    }
-
+    Detached(Key),
     /// The packages' interfaces that declare a member of this name.
-    pub fn interfaces_with(&self, member: Key) -> &[Symbol] {
-        listed(&self.interfaces, member)
+    Required(Key),
+    /// The packages' interfaces that only embed others.
+    Composite,
+    /// The declarations whose globs hold in every file.
+    Globs,
+    /// The files of a package.
+    Package(Key),
+    /// Whether a package has files, or holds packages that do.
+    Within(Key),
+    /// Whether a package holds one of this name.
+    Inner(Key, Key),
+    /// Whether a file calls its package by this name.
+    Called(Key, Key),
+    /// Whether some ambient declaration may add to another.
+    Merging,
+}
+
+/// The files that may have looked a topic up.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Audience {
+    /// Those that spell this name, and their readers.
+    Spelling(Key),
+    /// Those that import this package as a whole.
+    Listing(Key),
+    /// Any of the family.
+    Everyone,
+}
+
+impl Topic {
+    /// Its identity among the topics of all families.
+    pub fn key(self, family: usize) -> u64 {
+        FxBuildHasher.hash_one((family, self))
     }
 
-    /// Adds what a file contributes. A prelude has no `modules`, and is in no package.
-    pub fn add(&mut self, file: FileId, outline: &Outline, modules: Option<&dyn Modules>) {
-        for &Ambient { scope, holder } in &outline.ambient {
-            let symbol = Symbol { file, decl: holder };
-            let name = outline.names.key(outline[holder].name);
-            match scope {
-                Scope::Global => self.add_ambient(symbol, None, outline),
-                Scope::Module(import) => self.add_ambient(symbol, Some(import), outline),
-                Scope::Package(written) => {
-                    let Some(modules) = modules else { continue };
-                    let package = modules.package(file, &outline.names[written]);
-                    self.add_package(symbol, package, outline.names.key(written), outline);
-                }
-                Scope::Type => self.extensions.entry(name).or_default().push(symbol),
-                Scope::Receivers => self.detached_methods.entry(name).or_default().push(symbol),
-                Scope::Globs => self.globs.push(symbol),
-            }
+    /// Who may have looked it up.
+    pub fn audience(self) -> Audience {
+        use Topic::*;
+        match self {
+            Ambient(name)
+            | Member(_, name)
+            | Extension(name)
+            | Detached(name)
+            | Required(name)
+            | Within(name)
+            | Inner(_, name)
+            | Called(_, name) => Audience::Spelling(name),
+            Package(package) => Audience::Listing(package),
+            Composite | Globs | Merging => Audience::Everyone,
         }
     }
 
-    fn add_ambient(
-        &mut self,
-        holder: Symbol,
-        module: Option<codefathom_model::ImportId>,
-        outline: &Outline,
-    ) {
-        for member in outline.members_of(holder.decl) {
-            let symbol = holder.sibling(member.decl);
-            self.ambient.entry(member.key).or_default().push(AmbientDecl { symbol, module });
-            self.has_merging |=
-                matches!(outline[member.decl].kind, DeclKind::Interface | DeclKind::Namespace);
+    /// Whether all that matters of it is that some file contributes.
+    pub fn is_yes_or_no(self) -> bool {
+        matches!(self, Self::Within(_) | Self::Inner(..) | Self::Called(..) | Self::Merging)
+    }
+}
+
+/// A module or namespace, and the package whose members it holds.
+pub(crate) struct Home {
+    pub holder: DeclId,
+    pub key: Key,
+    pub name: Arc<str>,
+}
+
+/// The homes in the file at `path`, sorted by holder.
+pub(crate) fn homes(outline: &Outline, path: &str, modules: &dyn Modules) -> Vec<Home> {
+    let home = |ambient: &Ambient| {
+        let Scope::Package(written) = ambient.scope else { return None };
+        let name = modules.package(path, &outline.names[written]);
+        Some(Home { holder: ambient.holder, key: Key::of(&name), name })
+    };
+    let mut homes: Vec<_> = outline.ambient.iter().filter_map(home).collect();
+    homes.sort_by_key(|home| home.holder);
+    homes
+}
+
+/// What the file at `path` contributes, in order. A prelude has no path, and is in no package.
+pub fn contributions(
+    outline: &Outline,
+    path: Option<&str>,
+    modules: &dyn Modules,
+) -> Vec<(Topic, DeclId)> {
+    let mut all = Vec::new();
+    for &Ambient { scope, holder } in &outline.ambient {
+        let name = outline.names.key(outline[holder].name);
+        match scope {
+            Scope::Global | Scope::Module(_) => add_ambient(outline, holder, &mut all),
+            Scope::Package(written) => {
+                let Some(path) = path else { continue };
+                let package = modules.package(path, &outline.names[written]);
+                add_package(&package, outline.names.key(written), &mut all);
+                add_members(outline, holder, Key::of(&package), &mut all);
+            }
+            Scope::Type => all.push((Topic::Extension(name), holder)),
+            Scope::Receivers => all.push((Topic::Detached(name), holder)),
+            Scope::Globs => all.push((Topic::Globs, holder)),
         }
     }
+    all
+}
 
-    fn add_package(&mut self, holder: Symbol, name: Arc<str>, own_name: Key, outline: &Outline) {
-        let key = Key::of(&name);
-        let package = self.packages.entry(key).or_default();
-        let is_new = package.files.is_empty();
-        package.own_name.get_or_insert(own_name);
-        if package.files.last() != Some(&holder.file) {
-            package.files.push(holder.file);
+fn add_ambient(outline: &Outline, holder: DeclId, all: &mut Vec<(Topic, DeclId)>) {
+    for member in outline.members_of(holder) {
+        all.push((Topic::Ambient(member.key), member.decl));
+        if matches!(outline[member.decl].kind, DeclKind::Interface | DeclKind::Namespace) {
+            all.push((Topic::Merging, DeclId::MODULE));
         }
-        for (end, _) in name.match_indices('.').filter(|_| is_new) {
-            self.packages.entry(Key::of(&name[..end])).or_default();
+    }
+}
+
+fn add_package(name: &str, own_name: Key, all: &mut Vec<(Topic, DeclId)>) {
+    let mut add = |topic| all.push((topic, DeclId::MODULE));
+    add(Topic::Package(Key::of(name)));
+    add(Topic::Called(Key::of(name), own_name));
+    let mut package = name;
+    add(Topic::Within(Key::of(package)));
+    while !package.is_empty() {
+        let (outer, last) = package.rsplit_once('.').unwrap_or(("", package));
+        add(Topic::Inner(Key::of(outer), Key::of(last)));
+        add(Topic::Within(Key::of(outer)));
+        package = outer;
+    }
+}
+
+fn add_members(outline: &Outline, holder: DeclId, package: Key, all: &mut Vec<(Topic, DeclId)>) {
+    for member in outline.members_of(holder) {
+        let decl = &outline[member.decl];
+        if decl.kind == DeclKind::Alias && !decl.flags.contains(Flags::EXPORTED) {
+            continue;
         }
-        self.homes.insert(holder, (key, name));
-        for member in outline.members_of(holder.decl) {
-            let decl = &outline[member.decl];
-            if decl.kind == DeclKind::Alias && !decl.flags.contains(Flags::EXPORTED) {
-                continue;
-            }
-            let symbol = holder.sibling(member.decl);
-            self.members.entry((key, member.key)).or_default().push(symbol);
-            if decl.flags.contains(Flags::STRUCTURAL) {
-                if decl.members.is_empty() {
-                    self.composite_interfaces.push(symbol);
-                }
-                for required in outline.members_of(member.decl) {
-                    self.interfaces.entry(required.key).or_default().push(symbol);
-                }
-            }
+        all.push((Topic::Member(package, member.key), member.decl));
+        if decl.flags.contains(Flags::STRUCTURAL) {
+            let required = outline.members_of(member.decl).iter().map(|it| Topic::Required(it.key));
+            let topics = required.chain(decl.members.is_empty().then_some(Topic::Composite));
+            all.extend(topics.map(|topic| (topic, member.decl)));
         }
     }
 }

@@ -1,8 +1,8 @@
 //! Turns what a file's imports, names and members mean into its links.
 
 use codefathom_model::{
-    Body, Cause, DeclId, DeclKind, Expr, FileId, Flags, Links, NodeId, Outcome, Reason, Role, Site,
-    Symbol,
+    Body, Cause, DeclId, DeclKind, Expr, FileId, Flags, Key, Links, NodeId, Outcome, Reason, Role,
+    Site, Symbol,
 };
 use smallvec::SmallVec;
 
@@ -24,11 +24,12 @@ type Meanings = SmallVec<[(Meaning, Reason); 2]>;
 #[derive(Default)]
 pub struct Draft {
     pub links: Links,
+    pub listed_packages: Vec<Key>,
     libraries: Vec<Place>,
 }
 
 impl Binder<'_> {
-    pub(crate) fn link_sites(&mut self, file: FileId) -> Links {
+    pub(crate) fn link_sites(&mut self, file: FileId) -> Draft {
         let mut draft = Draft::default();
         let (outline, body) = (self.outline(file), self.body(file));
         let semantics = self.semantics(file);
@@ -66,7 +67,7 @@ impl Binder<'_> {
         }
         draft.links.sites.sort_by_key(|site| site.node);
         self.link_imports(file, &mut draft);
-        draft.links
+        draft
     }
 
     fn name_meanings(&mut self, at: At) -> Meanings {
@@ -88,14 +89,17 @@ impl Binder<'_> {
     fn member_meanings(&mut self, at: At) -> Meanings {
         let mut meanings = Meanings::new();
         for found in self.members_at(at) {
-            let is_module = |owner: &Symbol| owner.decl == DeclId::MODULE;
+            // Links never lead into a prelude.
+            let is_shown =
+                |it: &Symbol| it.decl != DeclId::MODULE && !self.program.is_prelude(it.file);
+            let owner = found.owner.filter(is_shown);
             let is_own = matches!(found.meaning, Meaning::Decl(it) if it.file == at.file);
             let plain = if is_own && matches!(self.expr(at), Expr::Name { .. }) {
                 Reason::Scope
             } else {
                 Reason::Import
             };
-            let reason = found.owner.filter(|it| !is_module(it)).map_or(plain, Reason::Receiver);
+            let reason = owner.map_or(plain, Reason::Receiver);
             if !meanings.iter().any(|&(meaning, _)| meaning == found.meaning) {
                 meanings.push((found.meaning, reason));
             }
@@ -213,11 +217,13 @@ impl Binder<'_> {
                 _ => false,
             }
         }
-        let body = self.body(variable.file);
-        let definition = &body[variable.decl];
+        if !self.decl(variable).kind.is_variable() {
+            return false;
+        }
+        let (body, definition) = (self.body(variable.file), self.with_values(variable));
         let mut values =
             definition.initial.iter().chain(&body[definition.values]).take(MOST_VALUES);
-        self.decl(variable).kind.is_variable() && values.all(|&node| is_named(body, node, 4))
+        values.all(|&node| is_named(body, node, 4))
     }
 
     /// The named function or class of the project that a value of type `ty` is.

@@ -84,6 +84,19 @@ pub struct ConfigProblem {
     pub message: String,
 }
 
+/// Which answers of a [`Modules`] a path has a say in. Each includes those before it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Reach {
+    /// None.
+    Nothing,
+    /// Those of [`Modules::resolve`].
+    Imports,
+    /// Those of [`Modules::submodule`] for the names in the path.
+    Submodules,
+    /// Any.
+    Everything,
+}
+
 /// How one family of languages finds modules in one project. An answer may depend on the tree's
 /// paths and configs alone, and never on the order of the questions.
 pub trait Modules: Send + Sync {
@@ -95,8 +108,8 @@ pub trait Modules: Send + Sync {
         None
     }
 
-    /// The project-wide name of the package that the file `from` calls its own by `name`.
-    fn package(&self, _from: FileId, name: &str) -> Arc<str> {
+    /// The project-wide name of the package that the file at `path` calls its own by `name`.
+    fn package(&self, _path: &str, name: &str) -> Arc<str> {
         name.into()
     }
 
@@ -124,6 +137,9 @@ pub trait Modules: Send + Sync {
     fn distance(&self, from: FileId, to: FileId) -> usize {
         usize::from(from != to)
     }
+
+    /// What may be answered differently once `path` has come or gone, or has changed as a config.
+    fn reach(&self, path: &str) -> Reach;
 
     /// The configs that could not be used, sorted.
     fn problems(&self) -> Vec<ConfigProblem> {

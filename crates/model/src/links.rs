@@ -16,9 +16,26 @@ pub struct Links {
     pub relations: Vec<Relation>,
     /// The libraries that outcomes refer to by position.
     pub libraries: Vec<Box<str>>,
-    /// The other files whose facts were read, sorted. While they, this file, the ambient
-    /// declarations and the way modules resolve are unchanged, so are these links.
-    pub reads: Vec<FileId>,
+}
+
+impl Links {
+    /// Changes each target into what `change` makes of it. A file is its module. Stops at a none.
+    pub fn retarget(&mut self, change: impl Fn(Symbol) -> Option<Symbol>) -> Option<()> {
+        for link in &mut self.imports {
+            if let ImportTarget::File(file) = &mut link.target {
+                *file = change(Symbol { file: *file, decl: DeclId::MODULE })?.file;
+            }
+        }
+        for site in &mut self.sites {
+            if let Outcome::Bound { target, reason, .. } = &mut site.outcome {
+                *target = change(*target)?;
+                if let Reason::Receiver(receiver) = reason {
+                    *receiver = change(*receiver)?;
+                }
+            }
+        }
+        self.relations.iter_mut().try_for_each(|it| change(it.to).map(|to| it.to = to))
+    }
 }
 
 /// An import and where it leads.

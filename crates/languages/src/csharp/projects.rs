@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, OnceLock};
 
-use codefathom_link::{Module, Modules, Tree};
+use codefathom_link::{Module, Modules, Reach, Tree};
 use codefathom_model::FileId;
 use rustc_hash::FxHashMap;
 
@@ -21,6 +21,10 @@ struct Projects {
 }
 
 impl Modules for Projects {
+    fn reach(&self, path: &str) -> Reach {
+        if path.ends_with(".csproj") { Reach::Everything } else { Reach::Nothing }
+    }
+
     fn resolve(&self, from: FileId, specifier: &str) -> Module {
         self.packages.resolve(from, specifier)
     }

@@ -161,7 +161,7 @@ impl Binder<'_> {
             return self.enum_member(variable);
         }
         let (decl, body) = (self.decl(variable), self.body(variable.file));
-        let definition = body[variable.decl];
+        let definition = self.with_values(variable);
         let initial =
             definition.initial.map_or(Ty::NOTHING, |node| self.value(At::within(variable, node)));
         let is_assigned = decl.flags.contains(Flags::ASSIGNED);
@@ -338,7 +338,7 @@ impl Binder<'_> {
     fn inferred_result(&mut self, function: Symbol, flags: Flags) -> Ty {
         self.memo.infer();
         let body = self.body(function.file);
-        let values = &body[body[function.decl].values];
+        let values = &body[self.with_values(function).values];
         if values.is_empty() && !flags.contains(Flags::GENERATOR) {
             // A body that gives nothing is mostly there to be overridden.
             return Ty::UNKNOWN;

@@ -13,6 +13,7 @@ use super::{
 use crate::{
     Binder, Protocol,
     memo::Query,
+    shared::{Home, Topic},
     types::{At, Env, Ty, Type, Tys},
 };
 
@@ -32,9 +33,11 @@ impl Binder<'_> {
     /// `class`, its other parts, and the blocks that add to it. Those that implement no interface
     /// come first.
     pub(crate) fn with_extensions(&mut self, class: Symbol) -> Symbols {
-        let (key, shared) = (self.key_of(class), self.shared(class.file));
-        let (candidates, is_partial) =
-            (shared.extensions(key), self.decl(class).flags.contains(Flags::PARTIAL));
+        let key = self.key_of(class);
+        let (candidates, is_partial) = (
+            self.listed(class.file, Topic::Extension(key)),
+            self.decl(class).flags.contains(Flags::PARTIAL),
+        );
         if candidates.is_empty() && !is_partial {
             return Symbols::from_slice(&[class]);
         }
@@ -110,7 +113,7 @@ impl Binder<'_> {
 
     /// The methods named `wanted` that are declared for any receiver that fits, and are in scope.
     pub(super) fn detached_methods(&mut self, wanted: Wanted<'_>, receiver: Ty) -> Symbols {
-        let all = self.shared(wanted.from).detached_methods(wanted.key);
+        let all = self.listed(wanted.from, Topic::Detached(wanted.key));
         let mut found = Symbols::new();
         for &method in all.iter().take(MOST_TWINS) {
             if self.is_in_view(method, wanted.from) && self.takes_receiver(method, receiver) {
@@ -151,24 +154,24 @@ impl Binder<'_> {
 
     /// Whether the package of `method` is around some code of `from`, or is imported there.
     fn is_in_view(&mut self, method: Symbol, from: codefathom_model::FileId) -> bool {
-        let (shared, outline) = (self.shared(from), self.outline(method.file));
+        let outline = self.outline(method.file);
         if let Some(block) =
             self.parent(method).filter(|&it| self.decl(it).kind == DeclKind::Extension)
         {
             return self.is_interface_in_view(block, from);
         }
-        let home = outline.ancestors(method.decl).find_map(|it| shared.home(method.sibling(it)));
-        let Some((package, name)) = home.filter(|(_, name)| !name.is_empty()) else { return true };
+        let home = outline.ancestors(method.decl).find_map(|it| self.home(method.sibling(it)));
+        let Some(Home { key: package, name, .. }) = home.filter(|it| !it.name.is_empty()) else {
+            return true;
+        };
         let own = self.outline(from);
-        let is_around = own.ambient.iter().any(|it| {
-            shared.home(Symbol { file: from, decl: it.holder }).is_some_and(|it| it.0 == *package)
-        });
+        let is_around = self.program.homes(from).iter().any(|it| it.key == *package);
         let imports = |outline: &codefathom_model::Outline| {
             outline.imports.iter().any(|it| outline.names[it.specifier] == **name)
         };
         is_around
             || imports(own)
-            || shared.globs.iter().any(|it| imports(self.program.outline(it.file)))
+            || self.listed(from, Topic::Globs).iter().any(|it| imports(self.outline(it.file)))
     }
 
     /// Whether `from` names the interface that `block` implements, or may get it from a glob.
@@ -250,7 +253,8 @@ impl Binder<'_> {
         } else {
             // A namespace's function may be defined under its qualified name.
             let holder = self.parent(symbol).unwrap_or(symbol);
-            for &block in self.shared(symbol.file).extensions(self.key_of(holder)) {
+            let blocks = Topic::Extension(self.key_of(holder));
+            for &block in self.listed(symbol.file, blocks) {
                 if self.package_of(holder) == Some(self.extended(block)) {
                     firsts.extend(self.first_member(block, key));
                 }
@@ -258,8 +262,7 @@ impl Binder<'_> {
         }
         firsts.extend(Some(symbol).filter(|_| firsts.is_empty()));
         let twins = |first: Symbol| {
-            self.program
-                .outline(first.file)
+            self.outline(first.file)
                 .twins(first.decl)
                 .take(MOST_TWINS)
                 .map(move |it| first.sibling(it))

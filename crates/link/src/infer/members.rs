@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 
 use super::{Meaning, calls::Call, names::MOST_TWINS};
 use crate::{
-    Binder, Module, Protocol,
+    Binder, Module, Protocol, Topic,
     types::{At, Env, Place, Ty, Type, Tys},
 };
 
@@ -194,7 +194,7 @@ impl Binder<'_> {
         match self.kind(ty) {
             Type::Unknown | Type::Nothing => out.push(Found::miss(Cause::UnknownReceiver)),
             Type::External(library, Some(name))
-                if !self.shared(search.wanted.from).extensions(name).is_empty() =>
+                if self.holds(search.wanted.from, Topic::Extension(name)) =>
             {
                 let added = self.added_to_library_type(ty, name, through);
                 out.push(added.unwrap_or(Found::of(Meaning::External(library))));
@@ -290,7 +290,7 @@ impl Binder<'_> {
 
     /// A member that the project adds to the library's type `ty`, which is called `name`.
     fn added_to_library_type(&mut self, ty: Ty, name: Key, search: Search<'_>) -> Option<Found> {
-        self.shared(search.wanted.from).extensions(name).iter().take(MOST_TWINS).find_map(|&block| {
+        self.listed(search.wanted.from, Topic::Extension(name)).iter().take(MOST_TWINS).find_map(|&block| {
 (self.extended(block) == ty).then_some(())?;
 let (body, mut found) = (self.body(block.file), Founds::new());
 found.extend(self.own_member(block, Env::EMPTY, search));

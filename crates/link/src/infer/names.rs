@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 
 use super::{Wanted, scopes::Symbols};
 use crate::{
-    Binder, Module, Protocol,
+    Binder, Module, Protocol, Topic,
     memo::Query,
     types::{At, Place, Ty, Type},
 };
@@ -203,7 +203,7 @@ impl Binder<'_> {
             // Which packages there are is known only from what files declare.
             let outline = self.outline(file);
             let specifier = outline[import].specifier;
-            if self.shared(file).package(outline.names.key(specifier)).is_some() {
+            if self.holds(file, Topic::Within(outline.names.key(specifier))) {
                 return Meaning::Folder(
                     self.place(&Module::Folder(outline.names[specifier].into())),
                 );
@@ -445,10 +445,12 @@ impl Binder<'_> {
     }
 
     fn global(&mut self, wanted: Wanted<'_>) -> Option<Meaning> {
-        let all = self.shared(wanted.from).ambient(wanted.key);
+        let all = self.listed(wanted.from, Topic::Ambient(wanted.key));
         let mut symbols = SmallVec::<[Symbol; 2]>::new();
-        for ambient in all.iter().filter(|it| it.module.is_none()).take(MOST_TWINS) {
-            if let Meaning::Decl(symbol) = self.settle(ambient.symbol, wanted.space) {
+        for &ambient in all.iter().take(MOST_TWINS) {
+            if self.added_to(ambient).is_none()
+                && let Meaning::Decl(symbol) = self.settle(ambient, wanted.space)
+            {
                 symbols.push(symbol);
             }
         }
@@ -480,7 +482,7 @@ impl Binder<'_> {
         let decl = self.decl(symbol);
         decl.twin.is_some()
             || self.semantics(symbol.file).is_static
-            || (self.shared(symbol.file).has_merging && decl.kind != DeclKind::Object)
+            || (decl.kind != DeclKind::Object && self.has_merging(symbol.file))
     }
 
     /// All declarations that make up the interface, class or namespace `symbol`, in any file.
@@ -490,21 +492,20 @@ impl Binder<'_> {
         }
         let key = self.key_of(symbol);
         let mut firsts = SmallVec::<[Symbol; 2]>::from_slice(&[symbol]);
-        let ambient = self.shared(symbol.file).ambient(key);
+        let ambient = self.listed(symbol.file, Topic::Ambient(key));
         if !ambient.is_empty() && self.decl(symbol).kind != DeclKind::Object {
             let is_global = self.program.is_prelude(symbol.file);
-            let own = ambient.iter().find(|it| it.symbol == symbol);
-            let home = own.map_or(Some(symbol).filter(|_| !is_global), |it| {
-                self.augmented(it.symbol, it.module)
-            });
+            let home = if ambient.contains(&symbol) {
+                self.augmented(symbol)
+            } else {
+                Some(symbol).filter(|_| !is_global)
+            };
             firsts.extend(home.filter(|&home| home != symbol));
-            for other in ambient.iter().filter(|it| it.symbol != symbol) {
-                let merges = matches!(
-                    self.decl(other.symbol).kind,
-                    DeclKind::Interface | DeclKind::Namespace
-                );
-                if merges && self.augmented(other.symbol, other.module) == home {
-                    firsts.push(other.symbol);
+            for &other in ambient.iter().filter(|&&it| it != symbol) {
+                let merges =
+                    matches!(self.decl(other).kind, DeclKind::Interface | DeclKind::Namespace);
+                if merges && self.augmented(other) == home {
+                    firsts.push(other);
                 }
             }
         }
@@ -547,7 +548,7 @@ impl Binder<'_> {
         let module = if let Scope::Module(import) = ambient.scope { Some(import) } else { None };
         let home = match (module, ambient.holder == symbol.decl) {
             (Some(import), true) => self.imported(symbol.file, import),
-            (Some(_), false) => Meaning::Decl(self.augmented(symbol, module)?),
+            (Some(_), false) => Meaning::Decl(self.augmented(symbol)?),
             (None, true) => return None,
             (None, false) => {
                 let (key, name) = (outline.names.key(decl.name), &outline.names[decl.name]);
@@ -560,8 +561,18 @@ impl Binder<'_> {
         (home.file != symbol.file && !self.program.is_prelude(home.file)).then_some(home)
     }
 
+    /// The import of the module that the block around an ambient declaration adds to.
+    fn added_to(&mut self, symbol: Symbol) -> Option<ImportId> {
+        let (outline, parent) = (self.outline(symbol.file), self.decl(symbol).parent);
+        outline.ambient.iter().find_map(|it| match it.scope {
+            Scope::Module(import) if Some(it.holder) == parent => Some(import),
+            _ => None,
+        })
+    }
+
     /// The declaration that an ambient one adds to; none if that is in the global scope.
-    fn augmented(&mut self, symbol: Symbol, module: Option<ImportId>) -> Option<Symbol> {
+    fn augmented(&mut self, symbol: Symbol) -> Option<Symbol> {
+        let module = self.added_to(symbol);
         let name = self.outline(symbol.file).name_of(symbol.decl);
         let wanted = Wanted { key: Key::of(name), name, space: Space::Type, from: symbol.file };
         let export = match self.imported(symbol.file, module?) {

@@ -14,7 +14,7 @@ use super::{
 use crate::{
     Binder, Module,
     memo::Query,
-    shared::Shared,
+    shared::{Home, Topic},
     types::{At, Ty, Type},
 };
 
@@ -24,10 +24,21 @@ const MOST_NAMESAKES: usize = 4096;
 pub type Symbols = SmallVec<[Symbol; 4]>;
 
 impl<'a> Binder<'a> {
-    /// What the files in the family of `file` declare for each other.
+    /// What the files in the family of `file` contribute to `topic`.
     #[inline]
-    pub(crate) fn shared(&mut self, file: FileId) -> &'a Shared {
-        self.program.shared(self.family(file))
+    pub(crate) fn listed(&mut self, file: FileId, topic: Topic) -> &'a [Symbol] {
+        self.program.listed(self.family(file), topic)
+    }
+
+    #[inline]
+    pub(crate) fn holds(&mut self, file: FileId, topic: Topic) -> bool {
+        !self.listed(file, topic).is_empty()
+    }
+
+    /// The package whose members `holder` holds.
+    pub(super) fn home(&mut self, holder: Symbol) -> Option<&'a Home> {
+        self.memo.read(holder.file);
+        self.program.home(holder)
     }
 
     /// What the name at `at`, which no local scope declares, may mean.
@@ -105,7 +116,7 @@ impl<'a> Binder<'a> {
                 self.own_or_inherited(this, wanted, vague)
             }
             DeclKind::Namespace => {
-                let &(package, _) = self.shared(class.file).home(class.sibling(decl))?;
+                let package = self.home(class.sibling(decl))?.key;
                 self.package_member(package, wanted).filter(|_| role != Role::Import).map(Found::of)
             }
             _ => None,
@@ -113,14 +124,14 @@ impl<'a> Binder<'a> {
     }
 
     fn in_namespace(&mut self, scope: Symbol, wanted: Wanted<'_>, role: Role) -> Option<Meaning> {
-        let home = self.shared(scope.file).home(scope);
+        let home = self.home(scope);
         let declared = self.ask_meaning(Query::InScope(scope, wanted.key, wanted.space), |this| {
             let own = this.outline(scope.file).member(scope.decl, wanted.key, false);
             let own = own.filter(|&it| home.is_none() || !this.is_one_of_many(scope.sibling(it)));
             let own = own
                 .map(|it| this.settle(scope.sibling(it), wanted.space))
                 .filter(|it| *it != Meaning::ABSENT);
-            own.or_else(|| this.in_package(&home?.1, wanted)).unwrap_or(Meaning::ABSENT)
+            own.or_else(|| this.in_package(&home?.name, wanted)).unwrap_or(Meaning::ABSENT)
         });
         match declared {
             // An import that is being resolved can't come from another one beside it.
@@ -139,20 +150,20 @@ impl<'a> Binder<'a> {
 
     /// A member or a subpackage of the package `name`.
     pub(super) fn in_package(&mut self, name: &str, wanted: Wanted<'_>) -> Option<Meaning> {
-        self.package_member(Key::of(name), wanted).or_else(|| {
-            let inner = if name.is_empty() {
-                wanted.name.to_owned()
-            } else {
-                format!("{name}.{}", wanted.name)
-            };
-            let is_there = !matches!(wanted.space, Space::Function)
-                && self.shared(wanted.from).package(Key::of(&inner)).is_some();
-            is_there.then(|| Meaning::Folder(self.place(&Module::Folder(Arc::from(inner)))))
+        let package = Key::of(name);
+        self.package_member(package, wanted).or_else(|| {
+            let is_there = wanted.space != Space::Function
+                && self.holds(wanted.from, Topic::Inner(package, wanted.key));
+            is_there.then(|| {
+                let inner =
+                    format!("{name}{}{}", if name.is_empty() { "" } else { "." }, wanted.name);
+                Meaning::Folder(self.place(&Module::Folder(Arc::from(inner))))
+            })
         })
     }
 
     fn package_member(&mut self, package: Key, wanted: Wanted<'_>) -> Option<Meaning> {
-        let firsts = self.shared(wanted.from).members(package, wanted.key);
+        let firsts = self.listed(wanted.from, Topic::Member(package, wanted.key));
         let mut candidates = Symbols::new();
         for &first in firsts.iter().take(MOST_NAMESAKES) {
             match self.settle(first, wanted.space) {
@@ -224,6 +235,7 @@ impl<'a> Binder<'a> {
 
     /// Whether `file` is `other`, or includes it at any depth.
     pub(super) fn includes(&mut self, file: FileId, other: FileId) -> bool {
+        self.memo.read(file);
         file == other || self.program.included(file).binary_search(&other).is_ok()
     }
 
@@ -240,7 +252,7 @@ impl<'a> Binder<'a> {
         if self.program.is_prelude(from) {
             return self.free_name(wanted);
         }
-        let globs = self.shared(from).globs.iter();
+        let globs = self.listed(from, Topic::Globs).iter();
         let mut globs =
             globs.filter(|it| modules.are_compiled_together(from, it.file)).take(MOST_TWINS);
         let starts_path = matches!(wanted.space, Space::Type | Space::Any);
@@ -254,28 +266,27 @@ impl<'a> Binder<'a> {
 
     /// The module that goes by `wanted` without an import saying so.
     fn named_module(&mut self, wanted: Wanted<'_>) -> Option<Meaning> {
-        let (from, shared) = (wanted.from, self.shared(wanted.from));
+        let from = wanted.from;
         if let Some(module) = self.modules(from).in_scope(from, wanted.name) {
             return Some(self.module_meaning(from, &module));
         }
         let imported = self.program.imports(from).iter().find(|module| {
-            matches!(module, Module::Folder(name) if shared.package(Key::of(name)).is_some_and(|it| it.own_name == Some(wanted.key)))
+            matches!(module, Module::Folder(name) if self.holds(from, Topic::Called(Key::of(name), wanted.key)))
         })?;
         Some(self.module_meaning(from, imported))
     }
 
     /// The package that the namespace `holder` is a part of.
     pub(super) fn package_of(&mut self, holder: Symbol) -> Option<Ty> {
-        let (_, name) =
-            self.shared(holder.file).home(holder).filter(|_| holder.decl != DeclId::MODULE)?;
+        let name = &self.home(holder).filter(|_| holder.decl != DeclId::MODULE)?.name;
         let place = self.place(&Module::Folder(Arc::clone(name)));
         Some(self.types.intern(Type::Folder(place)))
     }
 
     /// The first declaration of the name of `symbol` in each file of its package.
     pub(super) fn namesakes_in_package(&mut self, symbol: Symbol) -> &'a [Symbol] {
-        let (shared, key) = (self.shared(symbol.file), self.key_of(symbol));
-        let home = self.parent(symbol).and_then(|holder| shared.home(holder));
-        home.map_or(&[], |&(package, _)| shared.members(package, key))
+        let (key, home) =
+            (self.key_of(symbol), self.parent(symbol).and_then(|holder| self.home(holder)));
+        home.map_or(&[], |home| self.listed(symbol.file, Topic::Member(home.key, key)))
     }
 }

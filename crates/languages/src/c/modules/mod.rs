@@ -12,7 +12,7 @@ use std::{
     sync::{Arc, LazyLock, OnceLock},
 };
 
-use codefathom_link::{ConfigProblem, Module, Modules, Tree};
+use codefathom_link::{ConfigProblem, Module, Modules, Reach, Tree};
 use codefathom_model::FileId;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -39,6 +39,10 @@ struct Includes {
 }
 
 impl Modules for Includes {
+    fn reach(&self, _path: &str) -> Reach {
+        Reach::Imports
+    }
+
     fn resolve(&self, from: FileId, specifier: &str) -> Module {
         if specifier == STANDARD_NAMESPACE {
             return Module::Standard("std".into());

@@ -6,7 +6,7 @@ mod tests;
 
 use std::sync::{Arc, OnceLock};
 
-use codefathom_link::{Module, Modules, Tree};
+use codefathom_link::{Module, Modules, Reach, Tree};
 use codefathom_model::FileId;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -34,13 +34,21 @@ struct GoModules {
 }
 
 impl Modules for GoModules {
+    fn reach(&self, path: &str) -> Reach {
+        if [".go", "go.mod", "go.work"].iter().any(|it| path.ends_with(it)) {
+            Reach::Imports
+        } else {
+            Reach::Nothing
+        }
+    }
+
     fn resolve(&self, from: FileId, specifier: &str) -> Module {
         let layout = self.layout.get_or_init(|| Layout::new(&self.tree));
         layout.resolve(paths::parent(self.tree.path(from)), specifier)
     }
 
-    fn package(&self, from: FileId, name: &str) -> Arc<str> {
-        let folder = paths::parent(self.tree.path(from));
+    fn package(&self, path: &str, name: &str) -> Arc<str> {
+        let folder = paths::parent(path);
         if name.ends_with("_test") { format!("{folder}#test").into() } else { folder.into() }
     }
 

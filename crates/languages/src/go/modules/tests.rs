@@ -88,6 +88,6 @@ fn packages_and_distances_follow_file_names() {
     let distance = |from, to| project.modules.distance(id(from), id(to));
     assert!(files.split(' ').map(|to| distance("p/z.go", to)).is_sorted_by(|a, b| a < b));
     assert!(distance("p/v_windows.go", "p/x_windows.go") < distance("p/v_windows.go", "p/z.go"));
-    assert_eq!(&*project.modules.package(id("p/z.go"), "shop"), "p");
-    assert_eq!(&*project.modules.package(id("p/w_test.go"), "shop_test"), "p#test");
+    assert_eq!(&*project.modules.package("p/z.go", "shop"), "p");
+    assert_eq!(&*project.modules.package("p/w_test.go", "shop_test"), "p#test");
 }

@@ -10,7 +10,7 @@ mod tests;
 
 use std::sync::{Arc, OnceLock};
 
-use codefathom_link::{ConfigProblem, Module, Modules, Tree};
+use codefathom_link::{ConfigProblem, Module, Modules, Reach, Tree};
 use codefathom_model::FileId;
 use ruff_python_stdlib::sys::is_known_standard_library;
 
@@ -44,6 +44,14 @@ enum Offer {
 }
 
 impl Modules for PythonModules {
+    fn reach(&self, path: &str) -> Reach {
+        if paths::file_name(path).starts_with("__init__.") {
+            Reach::Everything
+        } else {
+            Reach::Submodules
+        }
+    }
+
     fn resolve(&self, from: FileId, specifier: &str) -> Module {
         let dotted = specifier.trim_start_matches('.');
         match specifier.len() - dotted.len() {

@@ -14,7 +14,7 @@ mod tests;
 
 use std::sync::{Arc, OnceLock};
 
-use codefathom_link::{ConfigProblem, Module, Modules, Tree};
+use codefathom_link::{ConfigProblem, Module, Modules, Reach, Tree};
 use codefathom_model::FileId;
 
 use self::cargo::Packages;
@@ -31,6 +31,15 @@ struct RustModules {
 }
 
 impl Modules for RustModules {
+    fn reach(&self, path: &str) -> Reach {
+        // Any source may be the root of a crate, which decides much about the files near it.
+        if path.ends_with(".rs") || path.ends_with("Cargo.toml") {
+            Reach::Everything
+        } else {
+            Reach::Nothing
+        }
+    }
+
     fn resolve(&self, from: FileId, specifier: &str) -> Module {
         let file = match specifier.split_once(':') {
             Some(("mod", path)) => self.child_module(from, &path.replace("r#", "")),

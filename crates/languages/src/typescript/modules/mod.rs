@@ -14,7 +14,7 @@ mod virtual_disk;
 
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-use codefathom_link::{ConfigProblem, Module, Modules, Tree};
+use codefathom_link::{ConfigProblem, Module, Modules, Reach, Tree};
 use codefathom_model::FileId;
 use nodejs_built_in_modules::is_nodejs_builtin_module;
 use rustc_hash::FxHashMap;
@@ -64,6 +64,10 @@ struct Scope {
 }
 
 impl Modules for ScriptModules {
+    fn reach(&self, _path: &str) -> Reach {
+        Reach::Imports
+    }
+
     fn resolve(&self, from: FileId, specifier: &str) -> Module {
         let specifier = undecorated(specifier);
         if is_relative(specifier) {
