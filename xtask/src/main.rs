@@ -2,6 +2,7 @@
 
 mod accuracy;
 mod baseline;
+mod churn;
 mod speed;
 mod tools;
 
@@ -28,6 +29,17 @@ enum Task {
         #[arg(long, default_value_t = 11, value_parser = clap::value_parser!(u16).range(1..))]
         runs: u16,
     },
+    /// Changes corpora at random, and compares each update with a cold build.
+    Churn {
+        #[arg(default_values = ["flask", "mobx", "webpack", "gin", "jsoup", "ignore", "newtonsoft", "leveldb"])]
+        corpora: Vec<String>,
+        /// How many steps to take, over all corpora.
+        #[arg(long, default_value_t = 2000)]
+        steps: usize,
+        /// Picks the changes.
+        #[arg(long, default_value_t = 1)]
+        seed: u64,
+    },
     /// Compares `refs` with the language servers in FATHOM_ORACLE_DIR.
     Refs {
         #[arg(default_values = ["tiptap", "webpack", "flask"])]
@@ -52,6 +64,7 @@ fn run(task: Task) -> Result<()> {
     match task {
         Task::Accuracy { corpora } => accuracy::report(corpora),
         Task::Bench { corpora, runs } => speed::report(&corpora, runs),
+        Task::Churn { corpora, steps, seed } => churn::report(&corpora, steps, seed),
         Task::Refs { corpora, show } => {
             let tools = Tools::new()?;
             corpora.iter().try_for_each(|name| {

@@ -155,9 +155,13 @@ pub(crate) fn align(records: Vec<Record>, entries: &[Entry]) -> (Vec<Option<Reco
     for entry in entries {
         let path = &*entry.info.path;
         removed.extend(std::iter::from_fn(|| records.next_if(|record| *record.path < *path)));
-        // A script that gains or loses its `#!` line counts as another file.
-        let is_code = entry.info.language.is_some();
-        paired.push(records.next_if(|old| old.path == path && old.source.is_some() == is_code));
+        // A script whose `#!` line comes, goes or names another language counts as another file.
+        let family = entry.info.language.map(|it| it.family);
+        let is_alike = |old: &Record| {
+            old.source.is_some() == family.is_some()
+                && old.facts().is_none_or(|it| Some(it.family.into()) == family)
+        };
+        paired.push(records.next_if(|old| old.path == path && is_alike(old)));
     }
     removed.extend(records);
     (paired, removed)

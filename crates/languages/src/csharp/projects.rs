@@ -22,7 +22,7 @@ struct Projects {
 
 impl Modules for Projects {
     fn reach(&self, path: &str) -> Reach {
-        if path.ends_with(".csproj") { Reach::Everything } else { Reach::Nothing }
+        if paths::has_ending(path, ".csproj") { Reach::Everything } else { Reach::Nothing }
     }
 
     fn resolve(&self, from: FileId, specifier: &str) -> Module {

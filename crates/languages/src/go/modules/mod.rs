@@ -35,7 +35,7 @@ struct GoModules {
 
 impl Modules for GoModules {
     fn reach(&self, path: &str) -> Reach {
-        if [".go", "go.mod", "go.work"].iter().any(|it| path.ends_with(it)) {
+        if [".go", "go.mod", "go.work"].iter().any(|it| paths::has_ending(path, it)) {
             Reach::Imports
         } else {
             Reach::Nothing

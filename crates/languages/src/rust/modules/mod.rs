@@ -33,7 +33,7 @@ struct RustModules {
 impl Modules for RustModules {
     fn reach(&self, path: &str) -> Reach {
         // Any source may be the root of a crate, which decides much about the files near it.
-        if path.ends_with(".rs") || path.ends_with("Cargo.toml") {
+        if paths::has_ending(path, ".rs") || paths::is_called(path, "Cargo.toml") {
             Reach::Everything
         } else {
             Reach::Nothing
