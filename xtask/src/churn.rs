@@ -41,8 +41,7 @@ fn churn(tools: &Tools, name: &str, steps: usize, seed: u64) -> Result<()> {
             );
         }
         code_files = report["code_files"].as_u64().unwrap_or_default();
-        relinked
-            .extend(report["relinked"].as_u64().or(report["linked"].as_u64()).filter(|_| step > 0));
+        relinked.extend(report["relinked"].as_u64().filter(|_| step > 0));
 
         let updated = output(tools.fathom(&root).arg("export"))?;
         let cold = output(tools.fathom(&root).env("FATHOM_CACHE_DIR", &cold_cache).arg("export"))?;

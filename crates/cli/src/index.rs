@@ -3,9 +3,12 @@
 use std::{
     fmt,
     io::{BufWriter, Write},
+    sync::Arc,
 };
 
 use codefathom_host as host;
+use codefathom_index::Snapshot;
+use codefathom_model::FileId;
 use codefathom_operations::{Code, Format, Location, Operation, api::*, export};
 
 use crate::Refresh;
@@ -15,7 +18,7 @@ use crate::Refresh;
 /// Source text is read when an answer needs it. If that file has been edited since, the question
 /// fails with the code `file_changed`; ask [`Project::index`](crate::Project::index) again.
 pub struct Index {
-    snapshot: host::Index,
+    snapshot: Arc<host::Index>,
     refresh: Refresh,
     location: Location,
 }
@@ -30,7 +33,11 @@ macro_rules! questions {
 }
 
 impl Index {
-    pub(crate) fn new(snapshot: host::Index, report: host::Report, location: Location) -> Self {
+    pub(crate) fn new(
+        snapshot: Arc<host::Index>,
+        report: host::Report,
+        location: Location,
+    ) -> Self {
         Self { refresh: Refresh::new(&snapshot, report), snapshot, location }
     }
 
@@ -69,9 +76,41 @@ impl Index {
         export(request, &self.code(Format::Json), &mut BufWriter::with_capacity(1 << 16, out))
     }
 
-    pub(crate) fn code(&self, format: Format) -> Code<'_> {
-        Code::new(&self.snapshot, self.location.clone(), format)
+    /// Meets any damaged row or edited file now, so that an export does not fail halfway.
+    pub(crate) fn load_all(&self) -> Result<(), Error> {
+        let snapshot = &*self.snapshot;
+        for (position, _) in
+            snapshot.files().iter().enumerate().filter(|(_, info)| info.has_facts())
+        {
+            let file = FileId::new(position);
+            snapshot.text(file)?;
+            snapshot.outline(file)?;
+            snapshot.body(file)?;
+            snapshot.links(file)?;
+        }
+        Ok(())
     }
+
+    pub(crate) fn code(&self, format: Format) -> Code<'_> {
+        Code::new(&*self.snapshot, self.location.clone(), format)
+    }
+}
+
+/// Makes an `attempt` at a question again while it fails in a way that a refresh mends: a file was
+/// edited under it, or it met damage, which marks the index for rebuilding.
+pub(crate) fn with_retries<T>(mut attempt: impl FnMut() -> Result<T, Error>) -> Result<T, Error> {
+    const RETRIES: usize = 3;
+    for _ in 0..RETRIES {
+        match attempt() {
+            Err(error) if is_passing(&error) => {}
+            outcome => return outcome,
+        }
+    }
+    attempt()
+}
+
+pub(crate) fn is_passing(error: &Error) -> bool {
+    error.code == "file_changed" || error.code == "index_damaged"
 }
 
 impl fmt::Debug for Index {

@@ -26,6 +26,7 @@
 #[doc(hidden)]
 pub mod cli;
 mod index;
+mod live;
 mod project;
 mod upkeep;
 
@@ -33,6 +34,7 @@ pub use codefathom_operations::api::*;
 
 pub use self::{
     index::Index,
+    live::Live,
     project::{Options, Project},
     upkeep::{Cleaned, Refresh, Status},
 };

@@ -5,10 +5,10 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use codefathom_host as host;
+use codefathom_host::{self as host, Start};
 use codefathom_operations::{Location, entry, failure, listed_entry};
 
-use crate::{Cleaned, Error, FileEntry, Index, Status};
+use crate::{Cleaned, Error, FileEntry, Index, Live, Status};
 
 /// How to open a [`Project`]. What the project itself decides is in its `fathom.toml`.
 #[derive(Default, Clone)]
@@ -110,12 +110,33 @@ impl Project {
 
     /// Brings the index up to date, reading only the files that have changed.
     pub fn index(&self) -> Result<Index, Error> {
-        self.refresh(false)
+        self.refresh(Start::Stored, None)
+    }
+
+    /// The same, but hashes every file instead of trusting sizes and times.
+    pub fn verify(&self) -> Result<Index, Error> {
+        self.refresh(Start::Verified, None)
+    }
+
+    /// Brings the index up to date and writes it to `file`, for [`Project::index_from`].
+    pub fn save(&self, file: impl AsRef<Path>) -> Result<Index, Error> {
+        self.refresh(Start::Stored, Some(file.as_ref()))
+    }
+
+    /// Replaces the index with a saved one, and brings that up to date. A file that cannot be used
+    /// is not an error: the index is built from nothing, and a note tells why.
+    pub fn index_from(&self, file: impl AsRef<Path>) -> Result<Index, Error> {
+        self.refresh(Start::File(file.as_ref()), None)
     }
 
     /// Builds the index again from nothing.
     pub fn rebuild(&self) -> Result<Index, Error> {
-        self.refresh(true)
+        self.refresh(Start::Nothing, None)
+    }
+
+    /// Keeps the index in memory and watches the files, for a program that asks many questions.
+    pub fn live(self) -> Live {
+        Live::new(self.host, self.location)
     }
 
     /// Compares the index with the files, and changes neither.
@@ -125,12 +146,16 @@ impl Project {
 
     /// Removes the index.
     pub fn clean(&self) -> Result<Cleaned, Error> {
-        Ok(Cleaned::new(self.host.clean().map_err(from_host)?))
+        Ok(Cleaned::new(&self.host.clean().map_err(from_host)?))
     }
 
-    pub(crate) fn refresh(&self, force: bool) -> Result<Index, Error> {
-        let (snapshot, report) = self.host.refresh(force).map_err(from_host)?;
-        Ok(Index::new(snapshot, report, self.location.clone()))
+    pub(crate) fn refresh(&self, start: Start, save: Option<&Path>) -> Result<Index, Error> {
+        let refreshed = match save {
+            Some(file) => self.host.save(start, file),
+            None => self.host.refresh_from(start),
+        };
+        let (snapshot, report) = refreshed.map_err(from_host)?;
+        Ok(Index::new(snapshot.into(), report, self.location.clone()))
     }
 }
 
@@ -159,6 +184,6 @@ pub(crate) fn absolute(path: &Path) -> Result<PathBuf, Error> {
     Ok(env::current_dir().map_err(unreadable)?.join(path).components().collect())
 }
 
-fn from_host(error: host::Error) -> Error {
+pub(crate) fn from_host(error: host::Error) -> Error {
     failure(error.code(), error)
 }

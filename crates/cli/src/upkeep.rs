@@ -27,8 +27,8 @@ pub struct Refresh {
     pub unchanged: usize,
     /// How many were parsed this time.
     pub parsed: usize,
-    /// How many were linked this time.
-    pub linked: usize,
+    /// How many were linked this time: those, and others that depend on what changed.
+    pub relinked: usize,
     /// How many files and folders are skipped.
     pub skipped: usize,
     /// What a user should be told, such as that a damaged index was rebuilt.
@@ -46,7 +46,7 @@ impl Refresh {
             removed: report.removed,
             unchanged: report.unchanged,
             parsed: report.parsed.len(),
-            linked: report.relinked.len(),
+            relinked: report.relinked.len(),
             skipped: report.skipped,
             notes: report.notes,
         }
@@ -55,17 +55,17 @@ impl Refresh {
 
 impl Answer for Refresh {
     fn render(&self, text: &mut Text) {
-        let Self { code_files, added, changed, removed, parsed, linked, .. } = *self;
+        let Self { code_files, added, changed, removed, unchanged, relinked, .. } = *self;
         let files = format!("{}, {code_files} of them code", count(self.files, "file"));
         if self.cold {
             text.plain(format_args!("Indexed {files}."));
-        } else if added + changed + removed + linked == 0 {
+        } else if added + changed + removed + relinked == 0 {
             text.plain(format_args!("Up to date: {files}."));
         } else {
             text.plain(format_args!(
-                "Updated: {added} added, {changed} changed, {removed} removed; "
+                "Updated: {added} added, {changed} changed, {removed} removed, "
             ));
-            text.plain(format_args!("{parsed} parsed, {linked} linked."));
+            text.plain(format_args!("{unchanged} unchanged; {relinked} relinked."));
         }
         if self.skipped > 0 {
             let paths = count(self.skipped, "path");
@@ -161,14 +161,14 @@ impl Answer for Status {
 #[derive(Debug, Clone, Serialize)]
 #[non_exhaustive]
 pub struct Cleaned {
-    /// How many indexes the project had: one for each build of fathom that has read it.
+    /// How many folders of indexes there were. A project has one, for all builds of fathom.
     pub removed: usize,
     /// How many bytes they held.
     pub size: u64,
 }
 
 impl Cleaned {
-    pub(crate) fn new(cleaned: host::Cleaned) -> Self {
+    pub(crate) fn new(cleaned: &host::Cleaned) -> Self {
         Self { removed: cleaned.folders.len(), size: cleaned.size }
     }
 }
@@ -176,8 +176,9 @@ impl Cleaned {
 impl Answer for Cleaned {
     fn render(&self, text: &mut Text) {
         match self.removed {
-            0 => text.plain("The project has no index."),
-            _ => text.plain(format_args!("Removed the index ({}).", bytes(self.size))),
+            0 => text.plain("There is no index to remove."),
+            1 => text.plain(format_args!("Removed the index ({}).", bytes(self.size))),
+            many => text.plain(format_args!("Removed {many} indexes ({}).", bytes(self.size))),
         }
         .end();
     }

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use codefathom::{Callers, Error, Export, Find, Index, Kind, Options, Project, Show};
+use codefathom::{Callers, Error, Export, Find, Index, Kind, Live, Options, Project, Show};
 
 #[test]
 fn walks_indexes_and_answers() -> Result<(), Box<dyn std::error::Error>> {
@@ -39,5 +39,5 @@ fn walks_indexes_and_answers() -> Result<(), Box<dyn std::error::Error>> {
 #[test]
 fn can_be_shared_between_threads() {
     fn shareable<T: Send + Sync>() {}
-    shareable::<(Project, Index, Options, Error)>();
+    shareable::<(Project, Index, Live, Options, Error)>();
 }

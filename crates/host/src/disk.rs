@@ -4,6 +4,7 @@ use std::{
     fs::{self, File, Metadata},
     io::{self, Read},
     path::{Path, PathBuf},
+    sync::{Arc, OnceLock},
     time::{Duration, SystemTime, UNIX_EPOCH},
 };
 
@@ -19,29 +20,58 @@ pub(crate) const CONFIG_LIMIT: u64 = 16 << 20;
 /// again without its times showing it.
 const CLOCK_TICK: Duration = Duration::from_secs(2);
 
+/// Told the path of a file that is about to be read, listed or not.
+pub(crate) type OnRead = Arc<dyn Fn(&str) + Send + Sync>;
+
 /// The files below a root.
+#[derive(Default)]
 pub(crate) struct Disk {
     /// With links resolved.
     pub root: PathBuf,
     pub max_file_size: u64,
+    pub on_read: Option<OnRead>,
+    /// The first file that turned out to be gone or other than it was listed.
+    pub disturbed: OnceLock<String>,
 }
 
 impl Files for Disk {
     fn read(&self, path: &str, size: u64, bytes: &mut Vec<u8>) -> io::Result<()> {
-        let mut file = File::open(on_disk(&self.root, path))?;
+        use io::ErrorKind::{NotADirectory, NotFound};
+        let disturbed = || _ = self.disturbed.set(path.to_owned());
+        let mut file = open_at_once(&on_disk(&self.root, path)).inspect_err(|error| {
+            if matches!(error.kind(), NotFound | NotADirectory) {
+                disturbed();
+            }
+        })?;
         // Asking for one byte more than expected finds the end without a second system call.
         bytes.resize(size as usize + 1, 0);
-        let length = file.read(bytes)?;
-        bytes.truncate(length);
-        if length as u64 != size {
+        let length = file.read(bytes);
+        bytes.truncate(*length.as_ref().unwrap_or(&0));
+        if length.is_err() || bytes.len() as u64 != size {
+            if !file.metadata().is_ok_and(|now| now.is_file() && now.len() == size) {
+                disturbed();
+            }
+            length?;
             file.take(self.max_file_size).read_to_end(bytes)?;
         }
         Ok(())
     }
 
     fn read_any(&self, path: &str) -> Option<Vec<u8>> {
+        self.on_read.iter().for_each(|on_read| on_read(path));
         read_inside(&self.root, path, self.max_file_size.max(CONFIG_LIMIT)).ok()
     }
+}
+
+/// Does not wait for a writer if a pipe has taken the file's place since it was listed.
+fn open_at_once(path: &Path) -> io::Result<File> {
+    let mut options = File::options();
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::custom_flags(
+        &mut options,
+        rustix::fs::OFlags::NONBLOCK.bits().cast_signed(),
+    );
+    options.read(true).open(path)
 }
 
 /// The content of the file at `path`, unless a link or a `..` leads out of `root`.
@@ -73,7 +103,8 @@ fn not_text() -> io::Error {
 /// Enough of the regular file at `path` to hold a `#!` line.
 pub(crate) fn read_head(root: &Path, path: &str) -> Option<Vec<u8>> {
     let mut head = vec![0; 256];
-    let length = File::open(on_disk(root, path)).and_then(|mut file| file.read(&mut head)).ok()?;
+    let length =
+        open_at_once(&on_disk(root, path)).and_then(|mut file| file.read(&mut head)).ok()?;
     head.truncate(length);
     Some(head)
 }
@@ -103,6 +134,19 @@ pub(crate) fn stamp(metadata: &Metadata) -> Stamp {
     let (changed, inode) = change_time_and_inode(metadata);
     let [modified, changed] = [modified.unwrap_or_default(), changed].map(|t| t.as_nanos() as u64);
     Stamp(xxh3_64([metadata.len(), modified, changed, inode].map(u64::to_le_bytes).as_flattened()))
+}
+
+/// What tells a folder from another that takes its place.
+pub(crate) fn inode(metadata: &Metadata) -> u64 {
+    change_time_and_inode(metadata).1
+}
+
+/// Whether a file has other names, through which it can be changed.
+pub(crate) fn is_hard_linked(metadata: &Metadata) -> bool {
+    cfg_select! {
+        unix => std::os::unix::fs::MetadataExt::nlink(metadata) > 1,
+        _ => false,
+    }
 }
 
 #[cfg(unix)]
@@ -135,7 +179,7 @@ mod tests {
     fn a_file_is_read_whole_whatever_size_was_expected() {
         let folder = tempfile::tempdir().unwrap();
         fs::write(folder.path().join("a.py"), "12345").unwrap();
-        let disk = Disk { root: folder.path().to_owned(), max_file_size: 100 };
+        let disk = Disk { root: folder.path().to_owned(), max_file_size: 100, ..Disk::default() };
         let mut bytes = b"left from the last file".to_vec();
         for size in [0, 4, 5, 9] {
             disk.read("a.py", size, &mut bytes).unwrap();
@@ -147,7 +191,7 @@ mod tests {
     fn configs_are_read_only_inside_the_root() {
         let folder = tempfile::tempdir().unwrap();
         let outer = folder.path().canonicalize().unwrap();
-        let disk = Disk { root: outer.join("root"), max_file_size: 100 };
+        let disk = Disk { root: outer.join("root"), max_file_size: 100, ..Disk::default() };
         fs::create_dir(&disk.root).unwrap();
         fs::write(outer.join("base.json"), "outside").unwrap();
         fs::write(disk.root.join("base.json"), "inside").unwrap();

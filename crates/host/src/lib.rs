@@ -4,16 +4,25 @@
 //!
 //! Internal to `codefathom`: nothing here is a stable API.
 
+mod archive;
 mod cache;
+mod checkout;
 mod disk;
 mod error;
+mod live;
 mod names;
 mod project;
 mod root;
 mod settings;
 mod sqlite;
+mod update;
 mod walk;
 
 pub use codefathom_index::{Drift, Entry, Index, Listing, Phase, Progress, Report};
 pub use error::Error;
+pub use live::Live;
 pub use project::{Cleaned, Options, Project, Status, Why};
+pub use update::Start;
+
+/// Names this build's engine. Two builds from the same source have the same name.
+const BUILD: &str = concat!(env!("CARGO_PKG_VERSION"), "-", env!("FATHOM_ENGINE_HASH"));

@@ -7,20 +7,20 @@ use std::{
 };
 
 use codefathom_index::{
-    Drift, Error as IndexError, FileInfo, Index, Listing, Pipeline, Progress, Report, drift,
-    inspect, workers,
+    Drift, Error as IndexError, FileInfo, Index, Listing, Progress, Report, drift, inspect, workers,
 };
 use codefathom_model::Skipped;
 use rayon::ThreadPool;
 
 use crate::{
-    Error,
-    cache::{self, Cache},
+    Error, archive,
+    cache::{self, Cache, Lease, OnWait},
     disk::Disk,
     root,
     settings::Settings,
     sqlite::SqliteStore,
-    walk,
+    update::{Start, Survey, Update, Updated},
+    walk::{self, Observer},
 };
 
 /// The caller's choices, as opposed to the project's own settings.
@@ -34,6 +34,10 @@ pub struct Options {
     pub cache_dir: Option<PathBuf>,
     /// Called on the worker threads after each file that is read or linked.
     pub progress: Option<Arc<dyn Fn(Progress) + Send + Sync>>,
+    /// Called when another process has kept this one waiting for a while.
+    pub on_wait: Option<Arc<dyn Fn() + Send + Sync>>,
+    /// The most folders that a live index watches, if that is less than the system allows.
+    pub max_watches: Option<usize>,
     /// Whether the process ends after one command, so that working memory need not be freed.
     pub short_lived: bool,
 }
@@ -62,6 +66,13 @@ pub struct Cleaned {
     pub size: u64,
 }
 
+impl Cleaned {
+    fn new(removed: Vec<(PathBuf, u64)>) -> Self {
+        let (folders, sizes): (_, Vec<u64>) = removed.into_iter().unzip();
+        Self { folders, size: sizes.iter().sum() }
+    }
+}
+
 /// What becomes of a path.
 #[derive(Debug, Clone)]
 pub enum Why {
@@ -87,9 +98,9 @@ pub enum Why {
 pub struct Project {
     root: PathBuf,
     cwd: PathBuf,
-    options: Options,
-    cache: Cache,
-    workers: ThreadPool,
+    pub(crate) options: Options,
+    pub(crate) cache: Cache,
+    pub(crate) workers: ThreadPool,
 }
 
 impl Project {
@@ -109,40 +120,35 @@ impl Project {
     /// Brings the index up to date, from nothing if `force` is set or it is damaged. Waits for any
     /// other refresh of this project. The snapshot stays the same through later refreshes.
     pub fn refresh(&self, force: bool) -> Result<(Index, Report), Error> {
-        let settings = Settings::load(&self.root)?;
-        let mut lease = self.cache.lease()?;
-        let mut notes = Vec::from_iter(lease.note.take());
-        let update = || match SqliteStore::open(&lease.folder)? {
-            Some(store) => self.index(self.list(&settings)?, store, &settings).map(Some),
-            None => Ok(None),
+        self.refresh_from(if force { Start::Nothing } else { Start::Stored })
+    }
+
+    /// The same, with a choice of what to start from.
+    pub fn refresh_from(&self, start: Start) -> Result<(Index, Report), Error> {
+        self.update(start).map(|updated| (updated.index, updated.report))
+    }
+
+    /// Refreshes the index and writes it to `file`, which [`Start::File`] can then name anywhere.
+    pub fn save(&self, start: Start, file: &Path) -> Result<(Index, Report), Error> {
+        let save = |start| {
+            let Updated { index, report, store } = self.update(start)?;
+            archive::write(&store, file).map(|()| (index, report))
         };
-        let updated = match if force { Ok(None) } else { update() } {
-            Err(Error::Index(damage @ IndexError::Damaged(_))) => {
-                notes.push(format!("{damage}; it was rebuilt"));
-                None
-            }
-            other => other?,
-        };
-        let (index, report) = match updated {
-            Some(updated) => updated,
-            None => {
-                let create =
-                    || lease.reset().and_then(|()| Ok(SqliteStore::create(&lease.folder)?));
-                let (store, listing) = self.workers.join(create, || self.list(&settings));
-                self.index(listing?, store?, &settings)?
-            }
-        };
-        Ok((index, Report { notes, ..report }))
+        match save(start) {
+            Err(Error::Index(IndexError::Damaged(_))) => save(Start::Nothing),
+            saved => saved,
+        }
     }
 
     /// Compares the index with the project, and changes neither.
     pub fn status(&self) -> Result<Status, Error> {
         let settings = Settings::load(&self.root)?;
-        let (folder, _lock) = self.cache.peek();
-        let (listing, size) = (self.list(&settings)?, cache::size_of(&folder));
-        let compare = || match SqliteStore::open(&folder)? {
-            Some(store) => drift(&store, &self.disk(&settings), &listing, &settings.modules),
-            None => Ok(None),
+        let (folder, _lock) = self.cache.peek(self.on_wait());
+        let (mut listing, size) = (self.list(&settings)?, cache::size_of(&folder));
+        let compare = || {
+            let Some(store) = SqliteStore::open(&folder)? else { return Ok(None) };
+            store.salt(&mut listing);
+            drift(&store, &self.disk(&settings), &listing, &settings.modules)
         };
         let drift = match self.workers.install(compare) {
             Err(IndexError::Damaged(_)) => None,
@@ -159,8 +165,14 @@ impl Project {
 
     /// Removes the project's indexes, whichever build of fathom wrote them.
     pub fn clean(&self) -> Result<Cleaned, Error> {
-        let (folders, sizes): (_, Vec<u64>) = self.cache.clean()?.into_iter().unzip();
-        Ok(Cleaned { folders, size: sizes.iter().sum() })
+        self.cache.clean(self.on_wait()).map(Cleaned::new)
+    }
+
+    /// Removes all indexes in the cache, without needing a project at `cwd`.
+    pub fn clean_all(cwd: &Path, options: &Options) -> Result<Cleaned, Error> {
+        let root = root::find(None, cwd).unwrap_or_else(|_| cwd.to_owned());
+        let cache = Cache::new(&root, cwd, options.cache_dir.as_deref());
+        cache.clean_all(options.on_wait.as_deref().unwrap_or(&|| {})).map(Cleaned::new)
     }
 
     /// Lists the project without reading its source, so without what only content can tell: that a
@@ -188,30 +200,39 @@ impl Project {
         Ok(Why::Folder { files: below.count(), path })
     }
 
+    fn update(&self, start: Start) -> Result<Updated, Error> {
+        let settings = Arc::new(Settings::load(&self.root)?);
+        let survey = || {
+            let listing = self.list(&settings)?;
+            Ok(Survey { settings: Arc::clone(&settings), listing, on_read: None })
+        };
+        Update { project: self, lease: &self.lease()?, previous: None }.run(start, survey)
+    }
+
+    pub(crate) fn lease(&self) -> Result<Lease, Error> {
+        self.cache.lease(self.on_wait())
+    }
+
+    fn on_wait(&self) -> OnWait<'_> {
+        self.options.on_wait.as_deref().unwrap_or(&|| {})
+    }
+
     fn list(&self, settings: &Settings) -> Result<Listing, Error> {
+        self.list_for(&(), settings)
+    }
+
+    pub(crate) fn list_for(
+        &self,
+        observer: &dyn Observer,
+        settings: &Settings,
+    ) -> Result<Listing, Error> {
         let cache = self.cache.base.as_ref().and_then(|base| fs::canonicalize(base).ok());
         let cache = cache.and_then(|base| root::relative(&self.root, &base));
         let use_git_rules = !self.options.no_gitignore;
-        self.workers.install(|| walk::walk(&self.root, settings, use_git_rules, cache))
+        self.workers.install(|| walk::walk(&self.root, settings, use_git_rules, cache, observer))
     }
 
-    fn index(
-        &self,
-        listing: Listing,
-        store: SqliteStore,
-        settings: &Settings,
-    ) -> Result<(Index, Report), Error> {
-        let pipeline = Pipeline {
-            files: Arc::new(self.disk(settings)),
-            settings: &settings.modules,
-            progress: self.options.progress.as_deref().unwrap_or(&|_| {}),
-            previous: None,
-            leak: self.options.short_lived,
-        };
-        Ok(self.workers.install(|| pipeline.run(listing, Box::new(store)))?)
-    }
-
-    fn disk(&self, settings: &Settings) -> Disk {
-        Disk { root: self.root.clone(), max_file_size: settings.max_file_size }
+    pub(crate) fn disk(&self, settings: &Settings) -> Disk {
+        Disk { root: self.root.clone(), max_file_size: settings.max_file_size, ..Disk::default() }
     }
 }

@@ -6,34 +6,38 @@
 //! kept apart by the cache's lock.
 
 use std::{
-    fs,
+    fs, io,
     path::{Path, PathBuf},
-    sync::{Mutex, PoisonError},
-    time::Duration,
+    sync::{Arc, Mutex, PoisonError},
+    time::{Duration, SystemTime},
 };
 
-use codefathom_index::{Error, Part, Row, Store};
+use codefathom_index::{Error, Listing, Part, Row, Stamp, Store};
 use rusqlite::{Connection, ErrorCode, OpenFlags, OptionalExtension};
 
 const DATABASE: &str = "index.db";
-/// An empty file beside the database, from when its first build ends until it is found damaged.
+const LOG: &str = "index.db-wal";
+/// A file beside the database, from when its first build ends until it is found damaged. It holds
+/// the [salt](SqliteStore::salt).
 const USABLE: &str = "usable";
+/// What that file is then renamed to.
+const DAMAGED: &str = "damaged";
+
+/// A log is worth a second try at emptying it from this size on.
+const LONG_LOG: u64 = 8 << 20;
+
+/// A [`RawRow`] names its table by a position here.
+const TABLES: [&str; 6] = ["manifest", "outlines", "bodies", "links", "records", "terms"];
 
 /// Others hold SQLite's own locks only briefly, while they recover or fold in the log.
 const PATIENCE: Duration = Duration::from_secs(60);
 
-const SCHEMA: &str = "
+const SET_UP: &str = "
     PRAGMA page_size = 32768;
     PRAGMA journal_mode = OFF;
     PRAGMA synchronous = OFF;
     PRAGMA cache_size = 32;
-    BEGIN;
-    CREATE TABLE manifest (bytes BLOB);
-    CREATE TABLE outlines (bytes BLOB);
-    CREATE TABLE bodies (bytes BLOB);
-    CREATE TABLE links (bytes BLOB);
-    CREATE TABLE records (bytes BLOB);
-    CREATE TABLE terms (bytes BLOB);";
+    BEGIN;";
 
 /// A transaction sees the state at its first read, so it makes one at once.
 const BEGIN: &str = "BEGIN; SELECT rowid FROM manifest;";
@@ -51,27 +55,48 @@ macro_rules! sql {
     };
 }
 
-/// A database with a transaction open.
+/// A database with a transaction open. Clones share the transaction.
+#[derive(Clone)]
 pub(crate) struct SqliteStore {
-    connection: Mutex<Connection>,
+    connection: Arc<Mutex<Connection>>,
     folder: PathBuf,
+    salt: u64,
     is_new: bool,
 }
+
+/// A row of any table, on its way from one store to another.
+pub(crate) struct RawRow<'a> {
+    pub table: u8,
+    pub row: Row,
+    pub bytes: &'a [u8],
+}
+
+/// The sizes and times of a store's files.
+#[derive(PartialEq)]
+pub(crate) struct Version([Option<(u64, SystemTime)>; 3]);
 
 impl SqliteStore {
     /// A new database in the empty `folder`.
     pub fn create(folder: &Path) -> Result<Self, Error> {
-        let store = Self::connect(folder, true)?;
-        store.with(|connection| connection.execute_batch(SCHEMA))?;
+        // SQLite would let everyone read it. Its log takes the same permissions.
+        let mut options = fs::File::options();
+        #[cfg(unix)]
+        std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+        let created = options.write(true).create_new(true).open(folder.join(DATABASE));
+        created.map_err(|error| refused(folder, &error))?;
+        let store = Self::connect(folder, fastrand::u64(..), true)?;
+        let tables = TABLES.map(|name| format!("CREATE TABLE {name} (bytes BLOB);")).concat();
+        store.with(|db| db.execute_batch(SET_UP).and_then(|()| db.execute_batch(&tables)))?;
         Ok(store)
     }
 
-    /// The database in `folder`, if there is a usable one.
+    /// The database in `folder`, if a whole one has been written there.
     pub fn open(folder: &Path) -> Result<Option<Self>, Error> {
-        if !folder.join(USABLE).exists() {
-            return Ok(None);
-        }
-        let store = Self::connect(folder, false)?;
+        let Some(salt) = read_salt(folder) else {
+            let damage = || Error::Damaged("a question met a row that could not be read".into());
+            return if folder.join(DAMAGED).exists() { Err(damage()) } else { Ok(None) };
+        };
+        let store = Self::connect(folder, salt, false)?;
         store.with(|connection| {
             connection.execute_batch("PRAGMA synchronous = OFF")?;
             connection.execute_batch(BEGIN)
@@ -79,21 +104,97 @@ impl SqliteStore {
         Ok(Some(store))
     }
 
-    fn connect(folder: &Path, is_new: bool) -> Result<Self, Error> {
-        let path = folder.join(DATABASE);
-        if is_new {
-            // SQLite would let everyone read it. Its log takes the same permissions.
-            let mut options = fs::File::options();
-            #[cfg(unix)]
-            std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
-            let created = options.write(true).create_new(true).open(&path);
-            created.map_err(|error| refused(folder, &error))?;
+    /// Makes the stamps of `listing` this store's own, by mixing in a number that it drew at random.
+    /// So no stamp matches that was copied from another store, and those files are hashed.
+    pub fn salt(&self, listing: &mut Listing) {
+        for Stamp(stamp) in listing.files.iter_mut().filter_map(|entry| entry.stamp.as_mut()) {
+            *stamp ^= self.salt;
         }
+    }
+
+    /// Draws a new salt, so that every file is hashed again.
+    pub fn forget_stamps(self) -> Result<Self, Error> {
+        let store = Self { salt: fastrand::u64(..), ..self };
+        store.mark_usable().map(|()| store)
+    }
+
+    /// Calls `visit` with every row.
+    pub fn each_row<E: From<Error>>(
+        &self,
+        mut visit: impl FnMut(RawRow) -> Result<(), E>,
+    ) -> Result<(), E> {
+        self.with(|db| {
+            for (table, name) in (0..).zip(TABLES) {
+                let mut select = db.prepare(&format!("SELECT rowid, bytes FROM {name}"))?;
+                let mut rows = select.query([])?;
+                while let Some(found) = rows.next()? {
+                    let (row, bytes) = (found.get(0)?, found.get_ref(1)?.as_blob()?);
+                    if let Err(error) = visit(RawRow { table, row, bytes }) {
+                        return Ok(Err(error));
+                    }
+                }
+            }
+            Ok(Ok(()))
+        })?
+    }
+
+    /// Adds a row of another store, under the number that it has there.
+    pub fn put(&self, RawRow { table, row, bytes }: RawRow) -> Result<(), Error> {
+        let name = TABLES.get(usize::from(table));
+        let name = name.ok_or_else(|| Error::Damaged(format!("there is no table {table}")))?;
+        let insert = format!("INSERT INTO {name} (rowid, bytes) VALUES (?, ?)");
+        self.with(|db| db.prepare_cached(&insert)?.execute((row, bytes)).map(drop))
+    }
+
+    /// Publishes all changes at once, and returns a store that can be updated further.
+    pub fn publish(&self) -> Result<Self, Error> {
+        self.with(|db| {
+            db.execute_batch("COMMIT")?;
+            if self.is_new {
+                db.execute_batch("PRAGMA journal_mode = WAL")?;
+            } else {
+                // Empty the log unless a snapshot needs it, or each later command would replay it.
+                db.busy_timeout(Duration::ZERO)?;
+                db.execute_batch("PRAGMA wal_checkpoint(TRUNCATE)")?;
+                db.busy_timeout(PATIENCE)?;
+            }
+            db.execute_batch(BEGIN)
+        })?;
+        if self.is_new {
+            self.mark_usable()?;
+        }
+        Ok(Self { is_new: false, ..self.clone() })
+    }
+
+    /// Empties a long log, which an older snapshot may have needed at the last commit. The caller
+    /// holds the lease, and knows that this transaction sees the latest state.
+    pub fn trim_log(&self) -> Result<(), Error> {
+        if fs::metadata(self.folder.join(LOG)).is_ok_and(|log| log.len() >= LONG_LOG) {
+            Self { is_new: false, ..self.clone() }.publish()?;
+        }
+        Ok(())
+    }
+
+    /// A value that changes when any process updates, replaces, condemns or removes the store.
+    pub fn version(&self) -> Version {
+        // Merely opening the database can change the rest of a stamp.
+        Version([USABLE, DATABASE, LOG].map(|name| {
+            let metadata = fs::metadata(self.folder.join(name)).ok()?;
+            Some((metadata.len(), metadata.modified().ok()?))
+        }))
+    }
+
+    fn mark_usable(&self) -> Result<(), Error> {
+        fs::write(self.folder.join(USABLE), self.salt.to_le_bytes())
+            .map_err(|error| refused(&self.folder, &error))
+    }
+
+    fn connect(folder: &Path, salt: u64, is_new: bool) -> Result<Self, Error> {
         let flags = OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_NO_MUTEX;
-        let connection = Connection::open_with_flags(path, flags)
+        let connection = Connection::open_with_flags(folder.join(DATABASE), flags)
             .and_then(|connection| connection.busy_timeout(PATIENCE).map(|()| connection))
             .map_err(|error| classify(folder, &error))?;
-        Ok(Self { connection: Mutex::new(connection), folder: folder.to_owned(), is_new })
+        Ok(Self { connection: Arc::new(connection.into()), folder: folder.into(), salt, is_new })
     }
 
     fn with<T>(&self, work: impl FnOnce(&Connection) -> rusqlite::Result<T>) -> Result<T, Error> {
@@ -102,19 +203,38 @@ impl SqliteStore {
     }
 }
 
+/// When the database in `folder` last changed, if it is usable.
+pub(crate) fn last_written(folder: &Path) -> Option<SystemTime> {
+    read_salt(folder)?;
+    fs::metadata(folder.join(DATABASE)).ok()?.modified().ok()
+}
+
+/// Removes `folder`, such that what is left if this is cut short is not taken for a store.
+pub(crate) fn remove(folder: &Path) -> io::Result<()> {
+    _ = fs::remove_file(folder.join(USABLE));
+    match fs::remove_dir_all(folder) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(()),
+        removed => removed,
+    }
+}
+
+fn read_salt(folder: &Path) -> Option<u64> {
+    Some(u64::from_le_bytes(fs::read(folder.join(USABLE)).ok()?.try_into().ok()?))
+}
+
 /// Our statements are fixed, so whatever the system is not to blame for is damage.
 fn classify(folder: &Path, error: &rusqlite::Error) -> Error {
-    use ErrorCode::*;
     match error.sqlite_error_code() {
-        Some(DiskFull | OutOfMemory | SystemIoFailure | DatabaseBusy | TooBig) => {
-            refused(folder, error)
-        }
+        Some(ErrorCode::DiskFull) => refused(folder, &"the disk is full"),
+        Some(ErrorCode::SystemIoFailure) => refused(folder, &"the disk is full or failing"),
+        Some(ErrorCode::DatabaseBusy) => refused(folder, &"another program does not let go of it"),
+        Some(ErrorCode::OutOfMemory) => refused(folder, error),
         _ => Error::Damaged(error.to_string()),
     }
 }
 
-fn refused(folder: &Path, error: &dyn std::error::Error) -> Error {
-    Error::System(format!("cannot use the index in {}: {error}", folder.display()))
+fn refused(folder: &Path, cause: &dyn std::fmt::Display) -> Error {
+    Error::System(format!("cannot use the index in {}: {cause}", folder.display()))
 }
 
 impl Store for SqliteStore {
@@ -141,28 +261,15 @@ impl Store for SqliteStore {
     }
 
     fn commit(&self, manifest: &[u8]) -> Result<(), Error> {
-        self.with(|db| {
-            db.execute("REPLACE INTO manifest (rowid, bytes) VALUES (1, ?)", [manifest])?;
-            db.execute_batch("COMMIT")?;
-            if self.is_new {
-                db.execute_batch("PRAGMA journal_mode = WAL")?;
-            } else {
-                // Empty the log unless a snapshot needs it, or each later command would replay it.
-                db.busy_timeout(Duration::ZERO)?;
-                db.execute_batch("PRAGMA wal_checkpoint(TRUNCATE)")?;
-                db.busy_timeout(PATIENCE)?;
-            }
-            db.execute_batch(BEGIN)
-        })?;
-        if self.is_new {
-            fs::write(self.folder.join(USABLE), "")
-                .map_err(|error| refused(&self.folder, &error))?;
-        }
-        Ok(())
+        let replace = "REPLACE INTO manifest (rowid, bytes) VALUES (1, ?)";
+        self.with(|db| db.execute(replace, [manifest]))?;
+        self.publish().map(drop)
     }
 
     fn condemn(&self) {
-        // If this fails, the damage is only found again.
-        _ = fs::remove_file(self.folder.join(USABLE));
+        // Another process may have replaced it already. If this fails, the damage is found again.
+        if read_salt(&self.folder) == Some(self.salt) {
+            _ = fs::rename(self.folder.join(USABLE), self.folder.join(DAMAGED));
+        }
     }
 }

@@ -3,6 +3,7 @@
 use std::{fmt::Write, num::NonZeroUsize, path::PathBuf};
 
 use clap::{Args, Command, builder::Styles};
+use codefathom_host::Start;
 use codefathom_operations::{Group, OPERATIONS};
 
 use crate::Export;
@@ -36,8 +37,44 @@ pub struct Globals {
 #[derive(Args)]
 pub struct IndexCommand {
     /// Start from nothing
-    #[arg(long)]
+    #[arg(long, group = "start")]
     pub force: bool,
+    /// Hash every file, instead of trusting sizes and times
+    #[arg(long, group = "start")]
+    pub verify: bool,
+    /// Start from an index that --save wrote, on any machine
+    #[arg(long, group = "start", value_name = "FILE")]
+    pub from: Option<PathBuf>,
+    /// Also write the index to this file
+    #[arg(long, value_name = "FILE")]
+    pub save: Option<PathBuf>,
+}
+
+impl IndexCommand {
+    pub fn start(&self) -> Start<'_> {
+        match &self.from {
+            Some(file) => Start::File(file),
+            None if self.force => Start::Nothing,
+            None if self.verify => Start::Verified,
+            None => Start::Stored,
+        }
+    }
+}
+
+/// Compare the index with the files, and change neither
+#[derive(Args)]
+pub struct StatusCommand {
+    /// Exit with status 1 unless the index is up to date
+    #[arg(long)]
+    pub check: bool,
+}
+
+/// Remove the project's index
+#[derive(Args)]
+pub struct CleanCommand {
+    /// Remove the indexes of all projects
+    #[arg(long)]
+    pub all: bool,
 }
 
 /// Write every file, symbol, import, reference and relation as JSON
@@ -72,15 +109,14 @@ fn commands() -> Vec<(Group, Command)> {
     let command = |group, name, flags: fn(Command) -> Command, uses: &[&str]| {
         (group, flags(Command::new(name)).after_help(examples(name, uses)))
     };
-    let status = |it: Command| it.about("Compare the index with the files, and change neither");
-    let clean = |it: Command| it.about("Remove the project's index");
+    let indexes = ["", "--verify", "--from ../index.fathom --save ../index.fathom"];
     let exports = ["--format jsonl", "--format json --out graph.json"];
     let mut commands = vec![
-        command(Group::Index, "index", IndexCommand::augment_args, &["", "--force --threads 4"]),
-        command(Group::Index, "status", status, &["", "--json"]),
+        command(Group::Index, "index", IndexCommand::augment_args, &indexes),
+        command(Group::Index, "status", StatusCommand::augment_args, &["", "--check"]),
     ];
     commands.extend(OPERATIONS.iter().map(|it| command(it.group, it.name, it.flags, it.examples)));
-    commands.push(command(Group::Index, "clean", clean, &["", "--root ../shop"]));
+    commands.push(command(Group::Index, "clean", CleanCommand::augment_args, &["", "--all"]));
     commands.push(command(Group::Connect, "export", ExportCommand::augment_args, &exports));
     commands
 }

@@ -8,19 +8,27 @@ use std::{
     fs::File,
     io::{self, IsTerminal, Write},
     mem::ManuallyDrop,
-    path::Path,
+    path::{Path, PathBuf},
     process::ExitCode,
     sync::Arc,
 };
 
 use clap::{ArgMatches, FromArgMatches};
+use codefathom_host::{self as host, Start};
 use codefathom_operations::{Answer, Entry, Format, Question, Text, failure};
 
 use self::{
-    command::{ExportCommand, Globals, IndexCommand},
+    command::{CleanCommand, ExportCommand, Globals, IndexCommand, StatusCommand},
     progress::ProgressLine,
 };
-use crate::{Error, ExportFormat, Index, Options, Project, project::absolute};
+use crate::{
+    Cleaned, Error, ExportFormat, Index, Options, Project,
+    index::with_retries,
+    project::{absolute, from_host},
+};
+
+/// The status for a check that does not pass.
+const CHECK_FAILED: u8 = 1;
 
 /// The status for a wrong call, an unknown name or a failure.
 const FAILED: u8 = 2;
@@ -39,7 +47,7 @@ pub fn main() -> ExitCode {
         }
     };
     match outcome {
-        Ok(()) => ExitCode::SUCCESS,
+        Ok(status) => status,
         // The reader has all that it wants.
         Err(error) if error.code == "closed_pipe" => ExitCode::SUCCESS,
         Err(error) => {
@@ -52,95 +60,136 @@ pub fn main() -> ExitCode {
     }
 }
 
-fn run(matches: &ArgMatches) -> Result<(), Error> {
-    let globals = Globals::from_arg_matches(matches).map_err(wrong_call)?;
+fn run(matches: &ArgMatches) -> Result<ExitCode, Error> {
+    let session = Session::new(parse(matches)?)?;
     let (name, flags) = matches.subcommand().unwrap_or(("", matches));
-    let session = Session::open(&globals)?;
-    let format = session.format;
     match (name, Entry::named(name)) {
-        (_, Some(operation)) => session.ask(&(operation.from_flags)(flags)?),
-        ("index", _) => {
-            let IndexCommand { force } =
-                IndexCommand::from_arg_matches(flags).map_err(wrong_call)?;
-            print(&session.refresh(force)?.refresh().to_output(format))
-        }
-        ("status", _) => print(&session.project.status()?.to_output(format)),
-        ("clean", _) => print(&session.project.clean()?.to_output(format)),
-        ("export", _) => session.export(flags),
-        _ => Err(failure("invalid_request", format_args!("there is no command `{name}`"))),
+        (_, Some(operation)) => session.ask(&(operation.from_flags)(flags)?)?,
+        ("index", _) => session.index(&parse(flags)?)?,
+        ("status", _) => return session.status(&parse(flags)?),
+        ("clean", _) => session.clean(&parse(flags)?)?,
+        ("export", _) => session.export(flags)?,
+        _ => return Err(failure("invalid_request", format_args!("there is no command `{name}`"))),
     }
+    Ok(ExitCode::SUCCESS)
 }
 
-/// One run of the command. Nothing in it is freed: the system does that faster.
+fn parse<T: FromArgMatches>(flags: &ArgMatches) -> Result<T, Error> {
+    T::from_arg_matches(flags).map_err(wrong_call)
+}
+
+/// One run of the command. Little is freed: the system does that faster.
 struct Session {
-    project: ManuallyDrop<Project>,
+    root: Option<PathBuf>,
+    current: PathBuf,
+    options: Options,
     progress: Option<Arc<ProgressLine>>,
     format: Format,
 }
 
 impl Session {
-    fn open(globals: &Globals) -> Result<Self, Error> {
+    fn new(globals: Globals) -> Result<Self, Error> {
         let progress = io::stderr().is_terminal().then(|| Arc::new(ProgressLine::new()));
         let mut options = Options::new().gitignore(!globals.no_gitignore);
         options.0.threads = globals.threads.map(usize::from);
         options.0.short_lived = true;
+        options.0.on_wait =
+            Some(Arc::new(|| note("waiting for another fathom that is using the index")));
         if let Some(line) = progress.clone() {
             options.0.progress = Some(Arc::new(move |progress| line.show(progress)));
         }
-        let project = Project::find(globals.root.as_deref(), &absolute(Path::new("."))?, options)?;
         let format = if globals.json { Format::Json } else { text_for(&io::stdout()) };
-        Ok(Self { project: ManuallyDrop::new(project), progress, format })
+        let current = absolute(Path::new("."))?;
+        Ok(Self { root: globals.root, current, options, progress, format })
     }
 
-    fn refresh(&self, force: bool) -> Result<ManuallyDrop<Index>, Error> {
-        let index = self.project.refresh(force);
+    fn project(&self) -> Result<ManuallyDrop<Project>, Error> {
+        Project::find(self.root.as_deref(), &self.current, self.options.clone())
+            .map(ManuallyDrop::new)
+    }
+
+    fn refresh(&self, start: Start, save: Option<&Path>) -> Result<ManuallyDrop<Index>, Error> {
+        let index = self.project()?.refresh(start, save);
         if let Some(line) = &self.progress {
             line.clear();
         }
         let index = ManuallyDrop::new(index?);
-        let mut notes = Text::new(false);
-        for note in &index.refresh().notes {
-            notes.plain("note: ").plain(note).end();
-        }
-        _ = io::stderr().write_all(notes.finish().as_bytes());
+        index.refresh().notes.iter().for_each(|text| note(text));
         Ok(index)
     }
 
-    fn ask(&self, question: &Question) -> Result<(), Error> {
-        let attempt = |force| {
-            let index = self.refresh(force)?;
-            let answer = question(&ManuallyDrop::new(index.code(self.format)));
+    /// Runs `question` on a current index, and again if the files or the index fail it.
+    fn on_index<T>(
+        &self,
+        mut question: impl FnMut(&Index) -> Result<T, Error>,
+    ) -> Result<T, Error> {
+        with_retries(|| {
+            let index = self.refresh(Start::Stored, None)?;
+            let answer = question(&index);
             if answer.is_err() {
                 // Let go of the store, which another attempt may have to replace.
                 drop(ManuallyDrop::into_inner(index));
             }
             answer
-        };
-        print(&match attempt(false) {
-            Err(error) if error.code == "file_changed" => attempt(false)?,
-            Err(error) if error.code == "index_damaged" => attempt(true)?,
-            answer => answer?,
         })
     }
 
+    fn ask(&self, question: &Question) -> Result<(), Error> {
+        print(&self.on_index(|index| question(&ManuallyDrop::new(index.code(self.format))))?)
+    }
+
+    fn index(&self, command: &IndexCommand) -> Result<(), Error> {
+        let index = self.refresh(command.start(), command.save.as_deref())?;
+        print(&index.refresh().to_output(self.format))
+    }
+
+    fn status(&self, command: &StatusCommand) -> Result<ExitCode, Error> {
+        let status = self.project()?.status()?;
+        let printed = print(&status.to_output(self.format));
+        // A closed pipe must not turn a failed check into a success.
+        if command.check && !status.current {
+            return Ok(CHECK_FAILED.into());
+        }
+        printed.map(|()| ExitCode::SUCCESS)
+    }
+
+    fn clean(&self, command: &CleanCommand) -> Result<(), Error> {
+        let cleaned = if command.all {
+            let cleaned = host::Project::clean_all(&self.current, &self.options.0);
+            Cleaned::new(&cleaned.map_err(from_host)?)
+        } else {
+            self.project()?.clean()?
+        };
+        print(&cleaned.to_output(self.format))
+    }
+
     fn export(&self, flags: &ArgMatches) -> Result<(), Error> {
-        let ExportCommand { mut request, out } =
-            ExportCommand::from_arg_matches(flags).map_err(wrong_call)?;
+        let ExportCommand { mut request, out } = parse(flags)?;
         let is_chosen =
             flags.value_source("format") == Some(clap::parser::ValueSource::CommandLine);
         if self.format == Format::Json && !is_chosen {
             request.format = ExportFormat::Json;
         }
-        let index = self.refresh(false)?;
-        let Some(path) = out else { return index.export(&request, io::stdout().lock()) };
+        let Some(path) = out else {
+            // What has been printed cannot be taken back, so only the loading is tried again.
+            return self.on_index(|index| {
+                index.load_all().map(|()| index.export(&request, io::stdout().lock()))
+            })?;
+        };
         let unwritable =
             |error| failure("io", format_args!("cannot write {}: {error}", path.display()));
-        index.export(&request, File::create(&path).map_err(unwritable)?)?;
+        self.on_index(|index| index.export(&request, File::create(&path).map_err(unwritable)?))?;
         if self.format == Format::Json {
             print(&format!("{}\n", serde_json::json!({ "out": path.to_string_lossy() })))?;
         }
         Ok(())
     }
+}
+
+fn note(note: &str) {
+    let mut text = Text::new(false);
+    text.plain("note: ").plain(note).end();
+    _ = io::stderr().write_all(text.finish().as_bytes());
 }
 
 fn print(output: &str) -> Result<(), Error> {

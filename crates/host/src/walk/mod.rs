@@ -25,7 +25,21 @@ use folder::Folder;
 use policy::{Policy, Scope, Standing};
 pub(crate) use rules::Rules;
 
-use crate::{Error, disk, names, root, settings::Settings};
+use crate::{
+    Error, disk, names, root,
+    settings::{self, Settings},
+};
+
+/// Told what a walk depends on, each time before the walk looks at it. Paths start at the root.
+pub(crate) trait Observer: Sync {
+    /// A folder, whose path is empty or ends with `/`.
+    fn folder(&self, _path: &str) {}
+
+    /// A symbolic or hard link: a name for something that can be changed through another name.
+    fn alias(&self, _path: &str) {}
+}
+
+impl Observer for () {}
 
 /// Lists the project at `root` on the current thread pool. `cache` is a folder to stay out of.
 pub(crate) fn walk(
@@ -33,14 +47,17 @@ pub(crate) fn walk(
     settings: &Settings,
     use_git_rules: bool,
     cache: Option<String>,
+    observer: &dyn Observer,
 ) -> Result<Listing, Error> {
     let walker = Walker {
         root,
+        observer,
         policy: Policy::new(settings, use_git_rules, cache)?,
         max_file_size: settings.max_file_size,
         started: SystemTime::now(),
         found: (0..rayon::current_num_threads()).map(|_| Mutex::default()).collect(),
     };
+    observer.folder("");
     let top = Folder::read(root, "").map_err(Error::io("list", root))?;
     rayon::scope(|tasks| walker.list(tasks, &top, &walker.policy.enter_root(root, &top)));
 
@@ -49,6 +66,37 @@ pub(crate) fn walk(
         return Err(too_many_files(&listing.files, settings.max_files));
     }
     Ok(listing)
+}
+
+/// The entry for a file at the time `now`, unless it has vanished. Only a file with a language is
+/// worth asking for its `metadata`.
+pub(crate) fn entry(
+    root: &Path,
+    path: &str,
+    metadata: impl FnOnce() -> io::Result<Metadata>,
+    limit: u64,
+    now: SystemTime,
+) -> Option<Entry> {
+    let mut entry = Entry::new(path).or_script(|| disk::read_head(root, path));
+    match entry.info.language.map(|_| metadata()) {
+        None => {}
+        Some(Err(error)) if error.kind() == io::ErrorKind::NotFound => return None,
+        Some(Err(error)) => entry.info.declined = Some(SkipCause::Failed(error.to_string())),
+        Some(Ok(metadata)) => {
+            let size = metadata.len();
+            entry.size = size;
+            entry.stamp = disk::settled_stamp(&metadata, now);
+            entry.info.declined = (size > limit).then_some(SkipCause::TooLarge { size, limit });
+        }
+    }
+    Some(entry)
+}
+
+/// Whether the content of a file of this name can decide which other files are listed.
+pub(crate) fn is_steering(name: &str) -> bool {
+    matches!(name, ".git" | ".gitignore" | ".gitmodules" | ".fathomignore" | "package.json")
+        || name == settings::FILE
+        || name.starts_with("tsconfig") && name.ends_with(".json")
 }
 
 /// Where `path` is among sorted `files`.
@@ -66,6 +114,7 @@ pub(crate) fn covering<'s>(skipped: &'s [Skipped], path: &str) -> Option<&'s Ski
 
 struct Walker<'a> {
     root: &'a Path,
+    observer: &'a dyn Observer,
     policy: Policy,
     max_file_size: u64,
     started: SystemTime,
@@ -111,7 +160,7 @@ impl Walker<'_> {
                 }
                 Ok(_) if child.kind.is_file() => {
                     let entry = self.entry(&path, || child.entry.metadata());
-                    self.note(|found| found.listing.files.push(entry));
+                    self.note(|found| found.listing.files.extend(entry));
                 }
                 Ok(_) if child.kind.is_symlink() => {
                     self.note(|found| found.links.push(path.clone()))
@@ -129,29 +178,26 @@ impl Walker<'_> {
         standing: Standing,
         as_output: &dyn Fn(&Folder) -> Option<SkipCause>,
     ) {
+        self.observer.folder(path);
         match Folder::read(self.root, path) {
             Ok(folder) => match self.policy.enter(outer, standing, &folder, as_output(&folder)) {
                 Ok(scope) => self.list(tasks, &folder, &scope),
                 Err(cause) => self.skip(path, cause),
             },
+            Err(error) if error.kind() == io::ErrorKind::NotFound => {}
             Err(error) => self.skip(path, SkipCause::Failed(error.to_string())),
         }
     }
 
-    /// Only a file with a language is worth asking for its `metadata`.
-    fn entry(&self, path: &str, metadata: impl FnOnce() -> io::Result<Metadata>) -> Entry {
-        let mut entry = Entry::new(path).or_script(|| disk::read_head(self.root, path));
-        match entry.info.language.map(|_| metadata()) {
-            None => {}
-            Some(Err(error)) => entry.info.declined = Some(SkipCause::Failed(error.to_string())),
-            Some(Ok(metadata)) => {
-                let (size, limit) = (metadata.len(), self.max_file_size);
-                entry.size = size;
-                entry.stamp = disk::settled_stamp(&metadata, self.started);
-                entry.info.declined = (size > limit).then_some(SkipCause::TooLarge { size, limit });
-            }
-        }
-        entry
+    fn entry(&self, path: &str, metadata: impl FnOnce() -> io::Result<Metadata>) -> Option<Entry> {
+        let observed = || {
+            metadata().inspect(|metadata| {
+                if disk::is_hard_linked(metadata) {
+                    self.observer.alias(path);
+                }
+            })
+        };
+        entry(self.root, path, observed, self.max_file_size, self.started)
     }
 
     fn skip(&self, path: &str, cause: SkipCause) {
@@ -191,6 +237,7 @@ impl Walker<'_> {
         let mut settled = Listing::default();
         let mut adopted = BTreeMap::new();
         for path in links {
+            self.observer.alias(&path);
             let real = fs::canonicalize(names::on_disk(self.root, &path)).ok();
             let target = real.as_ref().and_then(|real| root::relative(self.root, real));
             let (Some(real), Some(target)) = (real, target) else {
@@ -208,7 +255,7 @@ impl Walker<'_> {
                         SkipCause::LinkTo(String::clone(first.get()))
                     }
                     btree_map::Entry::Vacant(slot) => {
-                        settled.files.push(self.entry(&path, || fs::metadata(&real)));
+                        settled.files.extend(self.entry(&path, || fs::metadata(&real)));
                         slot.insert(path);
                         continue;
                     }

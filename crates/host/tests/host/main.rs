@@ -1,7 +1,9 @@
 //! Projects in temporary folders, from the walk to the store.
 
 mod git;
+mod live;
 mod places;
 mod sandbox;
 mod store;
+mod transfer;
 mod walk;

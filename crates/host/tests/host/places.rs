@@ -1,6 +1,10 @@
 //! Finding the root, and where the index goes.
 
-use std::{fs, path::Path};
+use std::{
+    fs,
+    path::Path,
+    time::{Duration, SystemTime},
+};
 
 use codefathom_host::{Options, Project};
 
@@ -101,4 +105,24 @@ fn other_builds_indexes_are_not_used_and_do_not_pile_up() {
     }
     let entries = fs::read_dir(folder.parent().unwrap()).unwrap();
     assert_eq!(entries.filter(|entry| entry.as_ref().unwrap().path().is_dir()).count(), 3);
+}
+
+#[test]
+fn an_index_that_is_not_used_for_a_month_goes_when_another_is_made() {
+    let mut sandbox = Sandbox::new("old/a.py used/a.py recent/a.py new/a.py");
+    let [old, used, recent, new] = ["old", "used", "recent", "new"].map(|root| {
+        sandbox.root = sandbox.outer.join("project").join(root);
+        sandbox.project()
+    });
+    let ages = [(&old, 31), (&used, 31), (&recent, 29)];
+    ages.iter().for_each(|(project, _)| _ = project.refresh(false).unwrap());
+    for (project, days) in ages {
+        let lock = fs::File::open(project.status().unwrap().folder.with_file_name("lock")).unwrap();
+        lock.set_modified(SystemTime::now() - Duration::from_hours(24 * days)).unwrap();
+    }
+    let are_kept = || [&old, &used, &recent].map(|it| it.status().unwrap().drift.is_some());
+    used.refresh(false).unwrap();
+    assert_eq!(are_kept(), [true; 3]);
+    new.refresh(false).unwrap();
+    assert_eq!(are_kept(), [false, true, true]);
 }

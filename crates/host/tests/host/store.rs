@@ -2,12 +2,14 @@
 
 use std::{
     fs,
+    io::Write,
     path::PathBuf,
     sync::{Arc, Mutex},
     thread,
+    time::Duration,
 };
 
-use codefathom_host::{Error, Phase, Project};
+use codefathom_host::{Error, Phase, Project, Start};
 use codefathom_index::{Snapshot, Term};
 use codefathom_model::{FileId, Key};
 
@@ -140,4 +142,47 @@ fn progress_counts_each_phase_to_its_end() {
     sandbox.project().refresh(false).unwrap();
     let expected = [Phase::Parse, Phase::Link].map(|phase| [(phase, 1, 2), (phase, 2, 2)]);
     assert_eq!(*seen.lock().unwrap(), expected.concat());
+}
+
+#[test]
+fn verifying_or_starting_from_a_file_trusts_no_stamp() {
+    let mut sandbox = Sandbox::new("a.py b.py");
+    let read = Arc::new(Mutex::new(0));
+    let count = Arc::clone(&read);
+    sandbox.options.progress = Some(Arc::new(move |progress| {
+        *count.lock().unwrap() += usize::from(progress.phase == Phase::Parse);
+    }));
+    // Newer files have no stamp.
+    thread::sleep(Duration::from_millis(2100));
+    let (project, file) = (sandbox.project(), sandbox.outer.join("saved"));
+    project.save(Start::Stored, &file).unwrap();
+    let reads = [Start::Stored, Start::Verified, Start::Stored, Start::File(&file), Start::Stored]
+        .map(|start| {
+            *read.lock().unwrap() = 0;
+            assert_eq!(project.refresh_from(start).unwrap().1.parsed, []);
+            *read.lock().unwrap()
+        });
+    assert_eq!(reads, [0, 2, 0, 2, 0]);
+}
+
+#[test]
+fn a_file_that_vanishes_before_it_is_read_is_not_listed() {
+    let mut sandbox = Sandbox::new("b.py");
+    sandbox.write("a.py", "read_first = 1");
+    let doomed = sandbox.root.join("b.py");
+    sandbox.options.threads = Some(1);
+    sandbox.options.progress = Some(Arc::new(move |_| _ = fs::remove_file(&doomed)));
+    let (snapshot, report) = sandbox.project().refresh(false).unwrap();
+    assert_eq!((snapshot.files().len(), report.cold, report.skipped), (1, true, 0));
+}
+
+#[test]
+fn a_file_that_never_holds_still_is_an_error() {
+    let mut sandbox = Sandbox::new("b.py");
+    sandbox.write("a.py", "read_first = 1\n".repeat(100));
+    let restless = fs::File::options().append(true).open(sandbox.root.join("b.py")).unwrap();
+    sandbox.options.threads = Some(1);
+    sandbox.options.progress = Some(Arc::new(move |_| (&restless).write_all(b"\n").unwrap()));
+    let error = sandbox.project().refresh(false).err().unwrap();
+    assert_eq!(error.to_string(), "b.py changed while it was being read");
 }

@@ -1,71 +1,8 @@
-//! The binary, run as a user runs it on a folder.
+//! What each command prints, and its exit status.
 
-#![expect(clippy::unwrap_used, reason = "a test's helpers fail as the test does")]
+use std::{fs, process::Stdio};
 
-use std::{
-    fs,
-    path::PathBuf,
-    process::{Command, Stdio},
-};
-
-use serde_json::Value;
-use tempfile::TempDir;
-
-struct Sandbox(TempDir);
-
-#[derive(Debug)]
-struct Run {
-    status: i32,
-    stdout: String,
-    stderr: String,
-}
-
-impl Sandbox {
-    fn new() -> Self {
-        let sandbox = Self(TempDir::new().unwrap());
-        sandbox.write("fathom.toml", "");
-        sandbox.write(".gitignore", "# notes\nscratch/\n");
-        sandbox.write("scratch/old.py", "def old(): ...\n");
-        sandbox.write("pkg/__init__.py", "");
-        sandbox.write("pkg/mail.py", "def send(to): ...\n");
-        sandbox.write("pkg/app.py", "from .mail import send\n\ndef main():\n    send('ada')\n");
-        sandbox
-    }
-
-    fn path(&self, path: &str) -> PathBuf {
-        self.0.path().join("project").join(path)
-    }
-
-    fn write(&self, path: &str, text: &str) {
-        fs::create_dir_all(self.path(path).parent().unwrap()).unwrap();
-        fs::write(self.path(path), text).unwrap();
-    }
-
-    fn command(&self, line: &str) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_fathom"));
-        command.args(line.split_whitespace()).current_dir(self.path(""));
-        command.env("FATHOM_CACHE_DIR", self.0.path().join("cache"));
-        command
-    }
-
-    fn run(&self, line: &str) -> Run {
-        run(&mut self.command(line))
-    }
-
-    fn json(&self, line: &str) -> Value {
-        serde_json::from_str(&self.run(&format!("{line} --json")).stdout).unwrap()
-    }
-}
-
-fn run(command: &mut Command) -> Run {
-    let output = command.output().unwrap();
-    let text = |bytes| String::from_utf8(bytes).unwrap();
-    Run {
-        status: output.status.code().unwrap(),
-        stdout: text(output.stdout),
-        stderr: text(output.stderr),
-    }
-}
+use crate::sandbox::{Sandbox, run};
 
 #[test]
 fn a_question_needs_no_set_up_and_is_never_stale() {
@@ -125,7 +62,7 @@ fn index_status_and_clean_report_their_work() {
 
     assert_eq!(sandbox.json("clean")["removed"], 1);
     assert_eq!(sandbox.json("status")["indexed"], false);
-    assert_eq!(sandbox.run("clean").stdout, "The project has no index.\n");
+    assert_eq!(sandbox.run("clean").stdout, "There is no index to remove.\n");
 }
 
 #[test]
@@ -164,7 +101,7 @@ fn paths_start_at_the_root_or_here_or_are_absolute() {
         let run = run(sandbox.command("outline").arg(path).current_dir(sandbox.path("pkg")));
         assert!(run.stdout.starts_with("pkg/mail.py\n"), "{path}: {run:?}");
     }
-    let outside = run(sandbox.command("--root project find send").current_dir(sandbox.0.path()));
+    let outside = run(sandbox.command("--root project find send").current_dir(sandbox.path("..")));
     assert!(outside.stdout.starts_with("pkg/mail.py:1"), "{outside:?}");
 }
 

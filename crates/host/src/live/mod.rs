@@ -1,0 +1,258 @@
+//! An index that stays in memory and follows the disk, for servers.
+//!
+//! Nothing runs between questions. The kernel queues an event before the call that caused it
+//! returns, so emptying that queue at the start of a refresh shows every earlier change to a walked
+//! folder. The few things that matter elsewhere have [witnesses](witness), which are checked then
+//! too. Whatever is not plainly an edit of a listed file is settled by a walk.
+
+#[cfg(target_os = "linux")]
+#[path = "inotify.rs"]
+mod watcher;
+#[cfg(not(target_os = "linux"))]
+#[path = "unsupported.rs"]
+mod watcher;
+mod witness;
+
+use std::{collections::BTreeMap, fs, path::Path, sync::Arc, time::SystemTime};
+
+use codefathom_index::{Entry, Index, Listing, Report, Snapshot};
+use watcher::Watcher;
+use witness::Witnesses;
+
+use crate::{
+    Error, Project, Start, disk,
+    names::on_disk,
+    settings::{self, Settings},
+    sqlite::{SqliteStore, Version},
+    update::{Survey, Update, Updated},
+    walk::{self, Observer},
+};
+
+/// A project whose index is kept in memory.
+pub struct Live {
+    project: Project,
+    lookout: Lookout,
+    /// None at first, and after a failure.
+    current: Option<Current>,
+}
+
+/// The last snapshot, with the store as this process left it.
+struct Current {
+    index: Arc<Index>,
+    store: SqliteStore,
+    version: Version,
+}
+
+/// Keeps a survey of the project true.
+struct Lookout {
+    /// None once watching has failed.
+    watcher: Option<Watcher>,
+    /// Why it has, until that has been reported.
+    note: Option<String>,
+    witnesses: Arc<Witnesses>,
+    /// None if only a walk can tell.
+    survey: Option<Survey>,
+    walks: usize,
+}
+
+/// The names in watched folders that something has happened to, by their paths from the root.
+type Touched = BTreeMap<String, Touch>;
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[cfg_attr(not(target_os = "linux"), expect(dead_code, reason = "nothing is watched there"))]
+enum Touch {
+    /// The file's content or metadata changed.
+    Content,
+    /// The name came or went.
+    Name,
+}
+
+impl Live {
+    /// Does no work until the first refresh.
+    pub fn new(project: Project) -> Self {
+        let mut lookout = Lookout {
+            watcher: None,
+            note: None,
+            witnesses: Arc::default(),
+            survey: None,
+            walks: 0,
+        };
+        match Watcher::new(project.options.max_watches) {
+            Ok(watcher) => lookout.watcher = Some(watcher),
+            Err(cause) => lookout.give_up(&cause),
+        }
+        Self { project, lookout, current: None }
+    }
+
+    /// A snapshot with every change that was made before this call.
+    pub fn refresh(&mut self) -> Result<(Arc<Index>, Report), Error> {
+        let is_unchanged = self.lookout.catch_up(self.project.root());
+        if let Some(current) = self.current.as_ref().filter(|it| is_unchanged && it.is_latest()) {
+            return Ok((Arc::clone(&current.index), report_of_nothing(&current.index)));
+        }
+        self.update().inspect_err(|_| self.recheck())
+    }
+
+    /// Makes the next refresh walk the project, whatever the watcher says.
+    pub fn recheck(&mut self) {
+        self.lookout.survey = None;
+    }
+
+    /// Whether changes are watched for, so that a refresh need not walk the project.
+    pub fn is_watching(&self) -> bool {
+        self.lookout.watcher.is_some()
+    }
+
+    /// How often the project has been walked.
+    pub fn walks(&self) -> usize {
+        self.lookout.walks
+    }
+
+    fn update(&mut self) -> Result<(Arc<Index>, Report), Error> {
+        let Self { project, lookout, .. } = self;
+        let (previous, lease) = (self.current.take(), project.lease()?);
+        // The log can be emptied only while no older snapshot is open: before the update if the
+        // caller holds on to each one until it has the next, and otherwise after it.
+        if let Some(previous) = previous.as_ref().filter(|it| it.is_latest()) {
+            previous.store.trim_log()?;
+        }
+        let mut known = lookout.survey.clone();
+        let survey = || known.take().map_or_else(|| lookout.walk(project), Ok);
+        let update =
+            Update { project, lease: &lease, previous: previous.as_ref().map(|it| &*it.index) };
+        let Updated { index, mut report, store } = update.run(Start::Stored, survey)?;
+        drop(previous);
+        store.trim_log()?;
+
+        report.notes.extend(lookout.note.take());
+        let index = Arc::new(index);
+        self.current = Some(Current { index: Arc::clone(&index), version: store.version(), store });
+        Ok((index, report))
+    }
+}
+
+impl Current {
+    fn is_latest(&self) -> bool {
+        self.store.version() == self.version
+    }
+}
+
+fn report_of_nothing(index: &Index) -> Report {
+    let declined = index.files().iter().filter(|file| file.declined.is_some());
+    let skipped = index.skipped().len() + declined.count();
+    Report { unchanged: index.files().len(), skipped, ..Report::default() }
+}
+
+impl Lookout {
+    /// Brings the survey up to date, or drops it. Returns whether nothing has changed.
+    fn catch_up(&mut self, root: &Path) -> bool {
+        let touched = self.watcher.as_mut().and_then(Watcher::drain);
+        let caught_up = self.survey.take().zip(touched).and_then(|(mut survey, touched)| {
+            self.witnesses.are_unchanged().then_some(())?;
+            let edited = edited(&survey.listing, root, &touched)?;
+            if !edited.is_empty() {
+                look_again(&mut survey, root, &edited)?;
+            }
+            Some((survey, edited.is_empty()))
+        });
+        let is_unchanged;
+        (self.survey, is_unchanged) = caught_up.unzip();
+        is_unchanged == Some(true)
+    }
+
+    fn walk(&mut self, project: &Project) -> Result<Survey, Error> {
+        self.walks += 1;
+        self.survey = None;
+        let root = project.root();
+        let Some(watcher) = &mut self.watcher else {
+            let settings = Arc::new(Settings::load(root)?);
+            return Ok(Survey {
+                listing: project.list_for(&(), &settings)?,
+                settings,
+                on_read: None,
+            });
+        };
+        let witnesses = &self.witnesses;
+        witnesses.start_over(root);
+        witnesses.add(root, settings::FILE);
+        let settings = Arc::new(Settings::load(root)?);
+        let (listing, watched) = watcher
+            .renew(|watcher| project.list_for(&Scout { root, watcher, witnesses }, &settings));
+        let (listing, on_read) = match watched {
+            Ok(()) => {
+                let listing = listing?;
+                let on_read = witnesses.for_configs(root, &listing);
+                (listing, Some(on_read))
+            }
+            Err(cause) => {
+                self.give_up(&cause);
+                (listing?, None)
+            }
+        };
+        let survey = Survey { settings, listing, on_read };
+        self.survey = self.watcher.is_some().then(|| survey.clone());
+        Ok(survey)
+    }
+
+    /// Leaves the watches to programs that can make do with them.
+    fn give_up(&mut self, cause: &str) {
+        self.watcher = None;
+        self.note =
+            Some(format!("cannot watch for changes: {cause}; each question checks the files"));
+    }
+}
+
+/// Sets the watches and witnesses for what a walk is about to read.
+struct Scout<'a> {
+    root: &'a Path,
+    watcher: &'a Watcher,
+    witnesses: &'a Witnesses,
+}
+
+impl Observer for Scout<'_> {
+    fn folder(&self, path: &str) {
+        self.watcher.watch(self.root, path);
+        self.witnesses.add_checkout(&on_disk(self.root, path));
+    }
+
+    fn alias(&self, path: &str) {
+        self.witnesses.add(self.root, path);
+    }
+}
+
+/// The positions of the listed files that have been edited, unless more than that has happened.
+fn edited(listing: &Listing, root: &Path, touched: &Touched) -> Option<Vec<usize>> {
+    let mut edited = Vec::new();
+    for (path, &touch) in touched {
+        let now = || fs::symlink_metadata(on_disk(root, path));
+        if path.rsplit('/').next().is_some_and(walk::is_steering) {
+            return None;
+        } else if let Some(position) = walk::position(&listing.files, path) {
+            // Editors often save by renaming another file over this one.
+            now().ok().filter(|it| it.is_file() && !disk::is_hard_linked(it))?;
+            edited.push(position);
+        } else if walk::covering(&listing.skipped, path).is_some() {
+            (touch == Touch::Content).then_some(())?;
+        } else if now().is_ok() {
+            return None;
+        }
+    }
+    Some(edited)
+}
+
+/// Renews the `edited` entries, and those that were too new to have a stamp.
+fn look_again(survey: &mut Survey, root: &Path, edited: &[usize]) -> Option<()> {
+    let (files, now) = (&mut survey.listing.files, SystemTime::now());
+    edited.iter().for_each(|&position| files[position].stamp = None);
+    let may_be_code = |position, entry: &Entry| {
+        entry.info.language.is_some() || edited.binary_search(&position).is_ok()
+    };
+    for (position, entry) in files.iter_mut().enumerate() {
+        if entry.stamp.is_none() && may_be_code(position, entry) {
+            let path = &*entry.info.path;
+            let metadata = || fs::metadata(on_disk(root, path));
+            *entry = walk::entry(root, path, metadata, survey.settings.max_file_size, now)?;
+        }
+    }
+    Some(())
+}
