@@ -1,8 +1,7 @@
 //! Turns what a file's imports, names and members mean into its links.
 
 use codefathom_model::{
-    Body, Cause, DeclId, DeclKind, Expr, FileId, Flags, Key, Links, NodeId, Outcome, Reason, Role,
-    Site, Symbol,
+Body, Cause, DeclId, DeclKind, Expr, FileId, Flags, Key, Links, NodeId, Outcome, Reason, Role, Site, Space, Symbol,
 };
 use smallvec::SmallVec;
 
@@ -52,6 +51,13 @@ impl Binder<'_> {
                     (self.member_meanings(at), role)
                 }
                 Expr::Name { role, .. } => (self.name_meanings(at), role),
+                Expr::Member {
+                    role: role @ (Role::Read | Role::New),
+                    space: Space::Function,
+                    ..
+                } if semantics.lambdas_implement => {
+                    (self.referenced_meanings(at, role), Role::Read)
+                }
                 Expr::Member { role, .. } => (self.member_meanings(at), role),
                 Expr::Super { role: Role::Call, .. } => (self.super_constructor(at), Role::Read),
                 Expr::Call { callee, arguments, .. } => {
@@ -107,6 +113,22 @@ impl Binder<'_> {
         meanings
     }
 
+    fn referenced_meanings(&mut self, at: At, role: Role) -> Meanings {
+        let mut meanings = match role {
+            Role::New => Meanings::from_slice(&[(Meaning::ABSENT, Reason::Constructor)]),
+            _ => self.member_meanings(at),
+        };
+        match self.referenced_function(at) {
+            Some(Choice::Clear(it)) => meanings[0].0 = Meaning::Decl(it.function),
+            Some(it) if !self.program.is_prelude(it.function().file) => {
+                meanings[0].0 = Meaning::Unbound(Cause::UnknownOverload)
+            }
+            _ if role == Role::New => meanings.clear(),
+            _ => {}
+        }
+        meanings
+    }
+
     fn super_constructor(&mut self, at: At) -> Meanings {
         let parent = self.value(at);
         let constructor = self.constructor(at.file, parent);
@@ -134,6 +156,8 @@ impl Binder<'_> {
             }
         }
         let verdict = self.memo.verdict();
+        // Most operators are the language's own.
+        let otherwise = otherwise.filter(|_| role != Role::Call || !self.is_unspelled(at));
         let mut add = |outcome| draft.links.sites.push(Site { node: at.node, outcome });
         if verdict.too_deep {
             return add(Outcome::Unbound(Cause::TooDeep));
@@ -178,7 +202,10 @@ impl Binder<'_> {
         }
         for index in 0..targets.len() {
             let (class, _, inferred) = targets[index];
-            if self.decl(class).kind == DeclKind::Class {
+            let kind = self.decl(class).kind;
+            if kind == DeclKind::Class
+                || (kind == DeclKind::Enum && self.semantics(class.file).is_static)
+            {
                 let instance = self.instance(class);
                 let constructor = self.constructor(class.file, instance);
                 let is_inherited = |this: &mut Self, it| {
@@ -266,8 +293,12 @@ impl Binder<'_> {
         };
         // Only the sites of the arguments lie after it.
         let sites = &mut draft.links.sites;
-        let Some(index) =
-            sites.iter().rev().take(MOST_ARGUMENT_SITES).position(|it| it.node == callee)
+        let Some(index) = sites
+            .iter()
+            .rev()
+            .take(MOST_ARGUMENT_SITES)
+            .take_while(|it| it.node >= callee)
+            .position(|it| it.node == callee)
         else {
             return;
         };
@@ -278,13 +309,12 @@ impl Binder<'_> {
             outcome => outcome,
         };
         let choice = self.called_signature(call);
-        let chosen = choice
-            .as_ref()
-            .map(|it| self.shown_as(Meaning::Decl(it.signature().function), Role::Call));
+        let chosen =
+            choice.as_ref().map(|it| self.shown_as(Meaning::Decl(it.function()), Role::Call));
         let verdict = self.memo.verdict();
         let outcome = match (choice, chosen, was) {
             (
-                Some(Choice::Clear(_)),
+                Some(Choice::Clear(_) | Choice::Shared(..)),
                 Some(Meaning::Decl(target)),
                 Outcome::Bound { inferred, reason, .. },
             ) => Outcome::Bound { target, inferred: inferred || verdict.inferred, reason },

@@ -185,7 +185,7 @@ const FALLBACK = 1 << 27;
         const READ_ONLY = 1 << 29;
         /// A method that can be called on such a value.
         const KEEPS_RECEIVER = 1 << 30;
-        /// A field that only points to its value.
+        /// A field that only points to its value, or a parameter that is only written through.
         const POINTER = 1 << 31;
     }
 }

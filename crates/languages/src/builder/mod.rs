@@ -10,7 +10,7 @@ mod scopes;
 use codefathom_model::{
     Body, Builtin, Decl, DeclId, DeclKind, Definition, Expectation, Expr, Facts, Flags, Guard,
     GuardKind, Import, ImportId, ImportKind, ImportedName, List, Literal, NameId, Node, NodeId,
-    Outline, Shape, ShapeId, SkipCause, Span,
+    Outline, Shape, ShapeId, SkipCause, Space, Span,
 };
 pub use flow::{Branches, Path};
 use hashbrown::HashTable;
@@ -266,6 +266,8 @@ impl Builder {
         loop {
             match self.expr(node) {
                 Expr::Decl(_) => break,
+                // Which overload a method reference means depends on its place.
+                Expr::Member { space: Space::Function, .. } => break,
                 Expr::Builtin(Builtin::List, items) if !items.is_empty() => break,
                 // A generic call passes on what is expected of it to its lambdas.
                 Expr::Call { arguments, .. } if self.has_lambda(arguments) => break,

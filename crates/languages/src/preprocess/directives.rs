@@ -58,7 +58,9 @@ fn odds(condition: &[u8], dialect: Dialect) -> Odds {
         .filter(|word| !matches!(*word, b"(" | b")" | b"defined"));
     match (words.next().unwrap_or_default(), words.next()) {
         (b"0" | b"false", None | Some(b"&")) => Odds::Never,
-        (b"__cplusplus", _) if dialect == Dialect::C => Odds::OtherLanguage,
+        (b"__cplusplus", next) if dialect == Dialect::C && next != Some(b"|") => {
+            Odds::OtherLanguage
+        }
         (b"__ASSEMBLY__" | b"__ASSEMBLER__" | b"__OBJC__", None) => Odds::OtherLanguage,
         (b"!", _) if dialect == Dialect::CSharp => Odds::Unlikely,
         _ => Odds::Open,

@@ -5,7 +5,7 @@ mod modules;
 mod parse;
 
 use codefathom_link::{Protocol, Semantics};
-use codefathom_model::Builtin;
+use codefathom_model::{Builtin, Key};
 pub use extract::extract;
 pub use modules::modules;
 
@@ -14,6 +14,9 @@ use crate::{
     prelude::{Globals, prelude},
     static_rules::{StaticRules, keys},
 };
+
+/// The name of slices and arrays in the prelude, which their `impl` blocks bear too.
+const SLICE: &str = "Slice";
 
 pub static RULES: StaticRules = StaticRules {
     // One type may implement a generic trait several times, and then the arguments choose.
@@ -39,8 +42,9 @@ pub static RULES: StaticRules = StaticRules {
         Builtin::Boolean => key!("bool"),
         Builtin::Number => key!("usize"),
         Builtin::String => key!("str"),
-        Builtin::List | Builtin::Tuple => key!("_slice"),
-        Builtin::Slice => key!("Range"),
+        Builtin::List => key!("Vec"),
+        Builtin::Tuple => key!("_tuple"),
+        Builtin::Slice => Key::constant(SLICE),
         Builtin::Iterable => key!("IntoIterator"),
         Builtin::Future => key!("Future"),
         _ => key!("_Any"),
@@ -60,6 +64,6 @@ pub static RULES: StaticRules = StaticRules {
     widenings: &[keys!["bool"], keys!["char"]],
     narrows_numbers: false,
     boxes: &[],
-    closed: keys!["str", "String", "Vec", "Option", "_slice"],
+    closed: keys!["str", "String", "Vec", "Option", "Slice"],
     generic_cost: 0,
 };

@@ -366,6 +366,28 @@ pub trait Lower<'t>: Sized {
         None
     }
 
+    /// Lowers the body of the lambda `decl` whose parameters are declared.
+    fn lambda_body(&mut self, decl: DeclId, body: Node<'t>) {
+        let result = self.visit([body]);
+        self.returns(result);
+        // Whether a lone call gives a value is not known here.
+        self.out().decl(decl).flags.set(Flags::WRAPS_FUNCTION, body.kind().contains("invocation"));
+    }
+
+    /// The node of the lambda `decl`. A block that ends without giving a value has no result.
+    fn lambda_value(&mut self, decl: DeclId, body: Node<'t>) -> Option<NodeId> {
+        let out = self.out();
+        let ends = body.kind() == "block"
+            && body.children().last().is_none_or(|it| it.kind() != "throw_statement");
+        if ends
+            && out.body[decl].values.is_empty()
+            && !out.outline[decl].flags.contains(Flags::ASYNC)
+        {
+            self.out().definition(decl).written = self.literal(body, Literal::Nothing);
+        }
+        Some(self.out().in_place(decl))
+    }
+
     /// `condition ? consequence : alternative`.
     fn choice(&mut self, node: Node<'t>) -> Option<NodeId> {
         let [_, yes, no] =
@@ -390,9 +412,20 @@ pub trait Lower<'t>: Sized {
         operator: &str,
         right: Node<'t>,
     ) -> Option<NodeId> {
-        let (one, other) = (self.value(left), self.value(right));
+        let operands = [self.value(left), self.value(right)];
+        self.combine(at, operator, operands)
+    }
+
+    /// What `operator` makes of the two operands of `at`, which are lowered already.
+    fn combine(
+        &mut self,
+        at: Node<'t>,
+        operator: &str,
+        [one, other]: [NodeId; 2],
+    ) -> Option<NodeId> {
         let operator = match operator {
             "&&" | "||" => {
+                let (left, right) = (at.first()?, at.children().last()?);
                 self.out().short_circuit_guard(operator == "&&", left.span(), right.span());
                 return self.builtin(at, Builtin::Boolean, &[]);
             }

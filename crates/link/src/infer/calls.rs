@@ -23,7 +23,7 @@ pub struct Signature {
     pub(super) makes: Option<Ty>,
 }
 
-type Signatures = SmallVec<[Signature; 2]>;
+pub(super) type Signatures = SmallVec<[Signature; 2]>;
 
 /// An argument, whose type is worked out only if it is needed.
 #[derive(Clone, Copy)]
@@ -313,7 +313,15 @@ impl<'a> Binder<'a> {
     }
 
     fn choice(&mut self, callee: Ty, call: &Call) -> Option<Choice> {
-        let mut candidates = self.signatures(call.from, callee, call.new);
+        let candidates = self.signatures(call.from, callee, call.new);
+        self.choice_among(candidates, call)
+    }
+
+    pub(super) fn choice_among(
+        &mut self,
+        mut candidates: Signatures,
+        call: &Call,
+    ) -> Option<Choice> {
         let (first, overloads) = (*candidates.first()?, self.semantics(call.from).overloads);
         // Where macros hide arguments, their number rules out no lone function.
         if candidates.len() > 1
@@ -326,10 +334,37 @@ impl<'a> Binder<'a> {
             _ if overloads && self.has_rivals_in_library(first.function) => {
                 Some(self.surely_fitting(&candidates, call))
             }
+            [only]
+                if overloads && self.has_unseen_rivals(only, call) && !self.may_fit(only, call) =>
+            {
+                Some(Choice::Elsewhere(only))
+            }
             [only] => Some(Choice::Clear(only)),
-            _ if overloads => self.best_overload(&candidates, call),
+            _ if overloads => Some(match self.best_overload(&candidates, call)? {
+                Choice::Tie(first) if !self.semantics(call.from).members_in_scope => self
+                    .common_interface_method(candidates.into_iter())
+                    .map_or(Choice::Tie(first), |method| Choice::Shared(first, method)),
+                choice => choice,
+            }),
             _ => self.first_fitting(&candidates, call).map(Choice::Clear),
         }
+    }
+
+    /// Whether `only` is an operator or extends a library's type, which may have its own.
+    fn has_unseen_rivals(&mut self, only: Signature, call: &Call) -> bool {
+        let callee = call.at.and_then(|at| match self.expr(at) {
+            Expr::Call { callee, .. } => Some(at.to(callee)),
+            _ => None,
+        });
+        callee.is_some_and(|it| self.is_unspelled(it))
+            || (self.is_extension_method(only.function)
+                && only.receiver.is_some_and(|it| matches!(self.kind(it), Type::External(..))))
+    }
+
+    /// Whether `at` is a member that is used by a mark, as an operator is, and not by its name.
+    pub(crate) fn is_unspelled(&mut self, at: At) -> bool {
+        let node = self.body(at.file)[at.node];
+        matches!(node.expr, Expr::Member { name, .. } if ((node.span.end - node.span.start) as usize) < self.outline(at.file).names[name].len())
     }
 
     fn first_fitting(&mut self, candidates: &[Signature], call: &Call) -> Option<Signature> {
@@ -345,7 +380,7 @@ impl<'a> Binder<'a> {
         candidates.last().copied()
     }
 
-    fn takes_count(&mut self, signature: Signature, call: &Call) -> bool {
+    pub(super) fn takes_count(&mut self, signature: Signature, call: &Call) -> bool {
         let (outline, body) =
             (self.outline(signature.function.file), self.body(signature.function.file));
         if call.type_arguments.len()

@@ -66,7 +66,7 @@ impl Binder<'_> {
             {
                 matches!(self.meaning(at.to(named)), Meaning::Decl(it) if self.decl(it).flags.contains(Flags::READ_ONLY))
             }
-            Expr::Name { .. } | Expr::Member { .. } => {
+            Expr::Name { .. } | Expr::Member { .. } | Expr::Decl(_) => {
                 let Meaning::Decl(symbol) = self.meaning(at) else { return false };
                 let decl = self.decl(symbol);
                 // A field is part of its object, but what it points to is not.

@@ -185,7 +185,8 @@ impl Binder<'_> {
         Some(total)
     }
 
-    /// A lambda fits a type that is called with as many arguments.
+    /// A lambda fits a type that is called with as many arguments, and best if both or neither
+    /// give a value.
     fn convert_function(
         &mut self,
         from: FileId,
@@ -199,7 +200,25 @@ impl Binder<'_> {
         };
         let body = self.body(function.file);
         let takes = body[body.shape(function.decl).parameters].len();
-        (self.decl(function).is_symbol() || takes == self.parameters_of(wanted).len()).then_some(0)
+        let decl = self.decl(function);
+        if decl.is_symbol() {
+            return Some(0);
+        }
+        (takes == self.parameters_of(wanted).len()).then_some(())?;
+        let result = if decl.flags.contains(Flags::WRAPS_FUNCTION) {
+            // A lone call may give nothing. Its parameters would depend on the choice in hand.
+            match (takes == 0).then(|| self.aside(|this| this.result(function))) {
+                None | Some(Ty::UNKNOWN) => return Some(0),
+                result => result,
+            }
+        } else {
+            self.written_type_of(function)
+        };
+        match [result, self.written_type_of(wanted.function)].map(|it| it == Some(Ty::NOTHING)) {
+            [true, false] => None,
+            [false, true] => Some(cost::STEP),
+            _ => Some(0),
+        }
     }
 
     /// A conversion that the target declares: a constructor of one argument, or an operator.

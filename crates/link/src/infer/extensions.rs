@@ -17,6 +17,9 @@ use crate::{
     types::{At, Env, Ty, Type, Tys},
 };
 
+/// More functions of one name in one file than this are not chosen among.
+const MOST_OVERLOADS: usize = 256;
+
 impl Binder<'_> {
     /// The type, or the namespace, that `extension` adds to.
     pub(crate) fn extended(&mut self, extension: Symbol) -> Ty {
@@ -120,6 +123,8 @@ impl Binder<'_> {
                 found.push(method);
             }
         }
+        // An interface's own method runs only if no block has one.
+        found.sort_by_key(|&it| self.providing_interface(it).is_some());
         found
     }
 
@@ -141,6 +146,9 @@ impl Binder<'_> {
     }
 
     fn takes_receiver(&mut self, method: Symbol, receiver: Ty) -> bool {
+        if let Some(interface) = self.providing_interface(method) {
+            return self.is_covered_by_blanket(interface, receiver);
+        }
         let body = self.body(method.file);
         let first = body[body.shape(method.decl).parameters].first();
         let written = first.and_then(|&it| self.written_type_of(method.sibling(it)));
@@ -154,7 +162,8 @@ impl Binder<'_> {
 
     /// Whether the package of `method` is around some code of `from`, or is imported there.
     fn is_in_view(&mut self, method: Symbol, from: codefathom_model::FileId) -> bool {
-        let outline = self.outline(method.file);
+let outline = self.outline(method.file);
+if let Some(interface) = self.providing_interface(method) { return self.is_named_in(interface, from); }
         if let Some(block) =
             self.parent(method).filter(|&it| self.decl(it).kind == DeclKind::Extension)
         {
@@ -174,16 +183,12 @@ impl Binder<'_> {
             || self.listed(from, Topic::Globs).iter().any(|it| imports(self.outline(it.file)))
     }
 
-    /// Whether `from` names the interface that `block` implements, or may get it from a glob.
+    /// Whether the interface that `block` implements is in scope in `from`.
     fn is_interface_in_view(&mut self, block: Symbol, from: codefathom_model::FileId) -> bool {
-        let (body, own) = (self.body(block.file), self.outline(from));
+        let body = self.body(block.file);
         let Some(&node) = body[body.shape(block.decl).interfaces].first() else { return true };
         let interface = self.written(At::within(block, node));
-        let name = self.class_of(interface).map(|it| self.key_of(it));
-        name.is_some_and(|name| {
-            own.names.keys().contains(&name)
-                || own.imports.iter().any(|it| it.kind == codefathom_model::ImportKind::Glob)
-        })
+        self.class_of(interface).is_some_and(|it| self.is_named_in(it, from))
     }
 
     /// The definition of a function that `prototype` only declares, if just one can be it.
@@ -264,7 +269,7 @@ impl Binder<'_> {
         let twins = |first: Symbol| {
             self.outline(first.file)
                 .twins(first.decl)
-                .take(MOST_TWINS)
+                .take(MOST_OVERLOADS)
                 .map(move |it| first.sibling(it))
         };
         firsts.into_iter().flat_map(twins).collect()

@@ -148,7 +148,11 @@ impl Binder<'_> {
             let found = self.lookup(target, wanted)[0];
             return match found.meaning {
                 Meaning::Decl(_) => Some(found),
-                _ => self.beyond_type(target, wanted, depth.checked_sub(1)?).or(Some(found)),
+                _ => self
+                    .beyond_type(target, wanted, depth.checked_sub(1)?)
+                    .filter(|it| matches!(it.meaning, Meaning::Decl(_)))
+                    .or_else(|| self.detached_method(wanted, receiver))
+                    .or(Some(found)),
             };
         }
         self.detached_method(wanted, receiver).filter(|_| wanted.space != Space::Data)
@@ -235,6 +239,7 @@ impl Binder<'_> {
                     let found = self.in_package(name, search.wanted);
                     let found = found
                         .or_else(|| name.is_empty().then(|| self.beyond_scopes(search.wanted)));
+                    let found = found.or_else(|| self.in_reopened_library(name, search.wanted));
                     return out.push(Found::of(found.unwrap_or(Meaning::ABSENT)));
                 }
                 let submodule = self.submodule(search.wanted.from, &folder, search.wanted.name);
@@ -310,6 +315,14 @@ found.into_iter().find(|it| matches!(it.meaning, Meaning::Decl(it) if !self.prog
             && matches!(self.module_at(library), Module::Standard(_));
         let prelude = self.program.prelude_file(self.family(wanted.from), 0);
         is_flat.then(|| self.export(prelude, wanted)).flatten().filter(|it| it.is_bound())
+    }
+
+    /// A project may add to a package of the standard library, which keeps its own members.
+    fn in_reopened_library(&mut self, package: &str, wanted: Wanted<'_>) -> Option<Meaning> {
+        let root = package.split('.').next()?;
+        self.rules(wanted.from).prelude_modules().contains(&root).then_some(())?;
+        let library = self.standard_library(wanted.from)?;
+        self.shaped_in_prelude(library, wanted).or(Some(Meaning::External(library)))
     }
 
     fn builtin_property(&mut self, ty: Ty, search: Search<'_>) -> Found {

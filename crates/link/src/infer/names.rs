@@ -305,7 +305,10 @@ impl Binder<'_> {
                     Type::External(..) => None,
                     _ => {
                         let found = this.lookup(source, any)[0].meaning;
-                        // A package's glob brings in no subpackage, and a type's nothing of a library.
+                        if matches!(found, Meaning::Folder(_)) && this.semantics(file).includes_text {
+                            return found;
+                        }
+                        // Elsewhere a package's glob brings in no subpackage, and a type's nothing of a library.
                         Some(found).filter(|it| matches!(it, Meaning::Decl(it) if !this.program.is_prelude(it.file) || this.program.is_prelude(file)))
                     }
                 };

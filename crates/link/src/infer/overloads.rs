@@ -1,17 +1,18 @@
 //! The choice among overloads that are each a function of their own, by the cost of converting
 //! each argument. An unknown argument rules nothing out, and leaves a tie undecided.
 
-use codefathom_model::{Builtin, DeclKind, Expr, FileId, Flags, Key, Symbol};
+use codefathom_model::{Builtin, DeclKind, Expr, FileId, Flags, Key, Member, Role, Symbol};
 use smallvec::SmallVec;
 
 use super::{
+    Wanted,
     calls::{Call, Signature, Value},
     conversions::cost,
     scopes::Symbols,
 };
 use crate::{
     Binder,
-    types::{At, Env, Ty, Type},
+    types::{Env, Ty, Type},
 };
 
 /// The outcome of a choice.
@@ -19,6 +20,8 @@ pub enum Choice {
     Clear(Signature),
     /// Several fit equally, as far as the arguments are known. This is the first of them.
     Tie(Signature),
+    /// Several fit that all implement this method of an interface. The first of them comes first.
+    Shared(Signature, Symbol),
     /// None of the project's fits, but a library's type has more. This is the first of them.
     Elsewhere(Signature),
 }
@@ -26,8 +29,16 @@ pub enum Choice {
 impl Choice {
     /// The signature that the call's type is taken from.
     pub fn signature(&self) -> Signature {
-        let (Self::Clear(it) | Self::Tie(it) | Self::Elsewhere(it)) = *self;
+        let (Self::Clear(it) | Self::Tie(it) | Self::Shared(it, _) | Self::Elsewhere(it)) = *self;
         it
+    }
+
+    /// The function that the call is shown to reach.
+    pub fn function(&self) -> Symbol {
+        match *self {
+            Self::Shared(_, method) => method,
+            _ => self.signature().function,
+        }
     }
 }
 
@@ -68,7 +79,15 @@ impl Binder<'_> {
             self.inherited_overloads(first, class, out);
         }
         if let Some(receiver) = receiver {
-            let detached = self.detached_methods(super::Wanted::special(key, from), receiver);
+            let mut detached = self.detached_methods(Wanted::special(key, from), receiver);
+            if !semantics.members_in_scope {
+                // A blanket never overlaps with what a type has itself, and hides the interface's default.
+                let is_detached = detached.contains(&function);
+                out.retain(|_| !is_detached);
+                detached.retain(|&mut it| {
+                    is_detached && (it == function || self.providing_interface(it).is_none())
+                });
+            }
             out.extend(detached.into_iter().map(|function| Signature { function, ..first }));
         }
         out.extend(Some(first).filter(|_| out.is_empty()));
@@ -153,15 +172,7 @@ impl Binder<'_> {
         }
     }
 
-    /// Whether `method` is in a block that implements an interface for its type.
-    fn implements_interface(&mut self, method: Symbol) -> bool {
-        self.parent(method).is_some_and(|block| {
-            self.decl(block).kind == DeclKind::Extension
-                && !self.body(block.file).shape(block.decl).interfaces.is_empty()
-        })
-    }
-
-    fn is_extension_method(&mut self, function: Symbol) -> bool {
+    pub(super) fn is_extension_method(&mut self, function: Symbol) -> bool {
         self.decl(function).flags.contains(Flags::STATIC) && self.has_receiver(function)
     }
 
@@ -170,20 +181,6 @@ impl Binder<'_> {
         body[body.shape(function.decl).parameters]
             .first()
             .is_some_and(|&it| outline[it].flags.contains(Flags::RECEIVER))
-    }
-
-    /// Whether `method` implements a library's generic interface for a library's type, as that
-    /// library does too, for other arguments.
-    pub(super) fn has_rivals_in_library(&mut self, method: Symbol) -> bool {
-        let Some(block) = self.parent(method).filter(|_| self.implements_interface(method)) else {
-            return false;
-        };
-        let body = self.body(block.file);
-        let interface = body[body.shape(block.decl).interfaces][0];
-        let types = [self.extended(block), self.written(At::within(block, interface))];
-        !self.program.is_prelude(method.file)
-            && matches!(body[interface].expr, Expr::Apply { .. })
-            && types.into_iter().all(|it| self.library_name(it).is_some())
     }
 
     pub(super) fn surely_fitting(&mut self, candidates: &[Signature], call: &Call) -> Choice {
@@ -212,11 +209,11 @@ impl Binder<'_> {
             return candidates.first().copied().map(Choice::Tie);
         };
         let is_alone = ranked.len() == 1;
-        let has_sure_rival =
-            ranked.iter().any(|it| it.cost > least && it.cost < cost::DETACHED && it.is_certain);
+        let rivals: SmallVec<[Ranked; 4]> =
+            ranked.iter().copied().filter(|it| it.cost > least).collect();
         ranked.retain(|it| it.cost == least);
         let mut best = ranked[0];
-        if has_sure_rival && !best.is_certain {
+        if !best.is_certain && rivals.iter().any(|&it| self.may_be_meant(it, best, call)) {
             return Some(Choice::Tie(best.signature));
         }
         for &other in &ranked[1..] {
@@ -247,6 +244,54 @@ impl Binder<'_> {
         Some(Choice::Clear(best.signature))
     }
 
+    /// Whether the costlier `rival` may be the one, as `best` is not sure to fit.
+    fn may_be_meant(&mut self, rival: Ranked, best: Ranked, call: &Call) -> bool {
+        if rival.is_certain && rival.cost < cost::DETACHED {
+            return true;
+        }
+        // Gathering or extending is tried last, so it alone can't speak against a function.
+        rival.cost >= best.cost + cost::GATHERED
+            && (0..call.arguments.len()).any(|position| {
+                let [one, other] = [best, rival].map(|it| {
+                    let parameter = self.parameter_for(it.signature, call, position)?;
+                    self.written_type_of(parameter)
+                });
+                one != other
+                    && !one.is_some_and(|it| self.is_root(call.from, it))
+                    && self.known_argument(call.arguments[position].value) == Ty::UNKNOWN
+            })
+    }
+
+    /// The type of an argument. Nothing is known of a library's constant or field.
+    fn known_argument(&mut self, value: Value) -> Ty {
+        let actual = match value {
+            Value::At(at) => self.aside(|this| this.value(at)),
+            Value::Typed(ty) => ty,
+        };
+        if matches!(self.kind(actual), Type::External(_, None)) { Ty::UNKNOWN } else { actual }
+    }
+
+    /// What it costs that only one of an argument and its parameter is marked as an output.
+    fn output_mismatch(&mut self, value: Value, parameter: Symbol) -> Option<u32> {
+        let Value::At(at) = value else { return Some(0) };
+        let is_output = match self.expr(at) {
+            Expr::Name { role, .. } | Expr::Member { role, .. } => {
+                matches!(role, Role::Write | Role::Declare)
+            }
+            Expr::Literal(_) | Expr::Cast { .. } => false,
+            _ => return Some(0),
+        };
+        match self.decl(parameter).flags.contains(Flags::POINTER) {
+            true => is_output.then_some(0),
+            false => Some(u32::from(is_output)),
+        }
+    }
+
+    /// Whether the arguments leave it possible that `signature` is called.
+    pub(super) fn may_fit(&mut self, signature: Signature, call: &Call) -> bool {
+        self.rank(signature, call).is_some()
+    }
+
     fn rank(&mut self, signature: Signature, call: &Call) -> Option<Ranked> {
         let mut ranked = Ranked { signature, cost: 0, is_certain: true };
         let parameters = self.parameters_of(signature);
@@ -256,16 +301,8 @@ impl Binder<'_> {
         let mut is_gathered = gathers;
         for (position, argument) in call.arguments.iter().enumerate() {
             let Some(parameter) = self.parameter_for(signature, call, position) else { continue };
-            let actual = match argument.value {
-                Value::At(at) => self.aside(|this| this.value(at)),
-                Value::Typed(ty) => ty,
-            };
-            // Nothing is known of a library's constant or field.
-            let actual = if matches!(self.kind(actual), Type::External(_, None)) {
-                Ty::UNKNOWN
-            } else {
-                actual
-            };
+            let actual = self.known_argument(argument.value);
+            ranked.cost += self.output_mismatch(argument.value, parameter)?;
             let whole = self.written_type_of(parameter).unwrap_or(Ty::UNKNOWN);
             let whole = self.in_signature(whole, signature);
             let is_rest = gathers && position + 1 >= parameters.len();
@@ -293,7 +330,9 @@ impl Binder<'_> {
         {
             let first = self.first_parameter(signature.function)?;
             let own = self.parameter_type(signature, first);
-            ranked.cost += cost::DETACHED + self.conversion(call.from, receiver, own)?;
+            let cost = self.conversion(call.from, receiver, own)?;
+            ranked.is_certain &= cost != cost::PERHAPS;
+            ranked.cost += cost::DETACHED + cost;
         }
         // Leaving nothing to a default is better, all else being equal.
         ranked.cost = 2 * (ranked.cost + if is_gathered { cost::GATHERED } else { 0 })
@@ -304,70 +343,6 @@ impl Binder<'_> {
     pub(super) fn first_parameter(&mut self, function: Symbol) -> Option<Symbol> {
         let body = self.body(function.file);
         body[body.shape(function.decl).parameters].first().map(|&it| function.sibling(it))
-    }
-
-    /// Whether two signatures take the same types once their classes' arguments are filled in.
-    fn overrides(&mut self, one: Signature, other: Signature) -> bool {
-        let pairs = self.parameters_of(one).iter().zip(self.parameters_of(other));
-        self.parent(one.function) != self.parent(other.function)
-            && pairs.into_iter().all(|(&a, &b)| {
-                let (a, b) = (
-                    self.parameter_type(one, one.function.sibling(a)),
-                    self.parameter_type(other, other.function.sibling(b)),
-                );
-                self.is_same_erased(a, b)
-            })
-    }
-
-    pub(crate) fn has_same_parameters(&mut self, one: Symbol, other: Symbol) -> bool {
-        let own = |this: &mut Self, function: Symbol| -> crate::types::Tys {
-            let body = this.body(function.file);
-            let parameters = body[body.shape(function.decl).parameters].iter();
-            parameters
-                .map(|&it| this.written_type_of(function.sibling(it)).unwrap_or(Ty::UNKNOWN))
-                .collect()
-        };
-        let (one, other) = (own(self, one), own(self, other));
-        one.len() == other.len() && one.iter().zip(&other).all(|(&a, &b)| self.is_same_erased(a, b))
-    }
-
-    /// Whether `own` takes and gives what `required` does. A type parameter stands for any type.
-    pub(crate) fn has_same_signature(&mut self, own: Symbol, required: Symbol) -> bool {
-        let [gives, wanted] =
-            [own, required].map(|it| self.written_type_of(it).unwrap_or(Ty::NOTHING));
-        let is_generic = self.has_open_parameter(required);
-        (self.has_same_parameters(own, required)
-            || (is_generic && self.parameter_count(own) == self.parameter_count(required)))
-            && (self.is_same_erased(gives, wanted) || self.types.is_open(wanted))
-    }
-
-    fn is_same_erased(&self, one: Ty, other: Ty) -> bool {
-        match (self.kind(one), self.kind(other)) {
-            // Function types and structural ones are each written anew, and are not looked into.
-            (Type::Parameter(_), Type::Parameter(_))
-            | (Type::Function { .. }, Type::Function { .. }) => true,
-            (Type::Instance(a, _), Type::Instance(b, _))
-                if [a, b]
-                    .iter()
-                    .all(|it| self.program.outline(it.file)[it.decl].kind == DeclKind::Object) =>
-            {
-                true
-            }
-            (Type::Tuple { items: one, .. }, Type::Tuple { items: other, .. }) => {
-                let (one, other) = (&self.types[one], &self.types[other]);
-                one.len() == other.len()
-                    && one.iter().zip(other).all(|(&a, &b)| self.is_same_erased(a, b))
-            }
-            (Type::Instance(a, one), Type::Instance(b, other)) => {
-                a == b
-                    && self
-                        .types
-                        .pairs(one)
-                        .zip(self.types.pairs(other))
-                        .all(|(a, b)| self.is_same_erased(a.1, b.1))
-            }
-            _ => one == other,
-        }
     }
 
     fn is_more_specific(&mut self, one: Signature, other: Signature, call: &Call) -> bool {
@@ -389,21 +364,8 @@ impl Binder<'_> {
             self.ancestry(class).into_iter().filter_map(|it| self.class_of(it)).collect();
         [class].into_iter().chain(ancestors).find_map(|it| {
             let outline = self.outline(it.file);
-            let is_abstract =
-                |it: &&codefathom_model::Member| outline[it.decl].flags.contains(Flags::ABSTRACT);
+            let is_abstract = |it: &&Member| outline[it.decl].flags.contains(Flags::ABSTRACT);
             outline.members_of(it.decl).iter().find(is_abstract).map(|it| it.key)
         })
-    }
-
-    /// The wider of two operands of an arithmetic operator.
-    pub(super) fn wider(&mut self, left: Ty, right: At) -> Ty {
-        if matches!(self.expr(right), Expr::Unknown) {
-            return left;
-        }
-        let other = self.value(right);
-        let (left, other) = (self.types.widened(left), self.types.widened(other));
-        let [a, b] = [left, other].map(|it| self.library_name(it));
-        let name = self.rules(right.file).arithmetic(a, b);
-        name.and_then(|name| self.in_prelude(right.file, name)).map_or(left, |it| self.instance(it))
     }
 }

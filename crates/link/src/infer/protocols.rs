@@ -1,6 +1,6 @@
 //! What syntax gets out of a value: by looping, indexing, awaiting, entering or an operator.
 
-use codefathom_model::{Builtin, FileId, Key, Operator};
+use codefathom_model::{Builtin, DeclKind, Expr, FileId, Key, Operator, Space};
 
 use super::{
     Meaning, Wanted,
@@ -118,10 +118,24 @@ impl Binder<'_> {
             .class_of(object)
             .is_some_and(|it| !self.body(it.file).shape(it.decl).parameters.is_empty());
         let Semantics { is_static, classes_are_objects, .. } = self.semantics(from);
-        let has_keys = !is_static && (is_record || !classes_are_objects);
-        has_keys.then(|| {
+        if is_static {
+            return self.associated_type(from, object, key);
+        }
+        (is_record || !classes_are_objects).then(|| {
             self.type_of_member(object, Wanted { name: "?", ..Wanted::special(key, from) })
         })
+    }
+
+    /// The type that `object` has under the name `key`.
+    fn associated_type(&mut self, from: FileId, object: Ty, key: Key) -> Option<Ty> {
+        (!self.semantics(from).members_in_scope).then_some(())?;
+        let found =
+            self.lookup(object, Wanted { space: Space::Type, ..Wanted::special(key, from) })[0];
+        matches!(found.meaning, Meaning::Decl(it) if self.decl(it).kind == DeclKind::TypeAlias)
+            .then(|| {
+                let class = self.member_type(found);
+                self.instance_of(from, class)
+            })
     }
 
     pub(super) fn awaited(&mut self, from: FileId, future: Ty) -> Ty {
@@ -157,5 +171,17 @@ impl Binder<'_> {
             }
             this.through(Protocol::Operator(operator), left, &call).unwrap_or(Ty::UNKNOWN)
         })
+    }
+
+    /// The wider of two operands of an arithmetic operator.
+    fn wider(&mut self, left: Ty, right: At) -> Ty {
+        if matches!(self.expr(right), Expr::Unknown) {
+            return left;
+        }
+        let other = self.value(right);
+        let (left, other) = (self.types.widened(left), self.types.widened(other));
+        let [a, b] = [left, other].map(|it| self.library_name(it));
+        let name = self.rules(right.file).arithmetic(a, b);
+        name.and_then(|name| self.in_prelude(right.file, name)).map_or(left, |it| self.instance(it))
     }
 }

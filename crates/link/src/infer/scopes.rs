@@ -116,8 +116,10 @@ impl<'a> Binder<'a> {
                 self.own_or_inherited(this, wanted, vague)
             }
             DeclKind::Namespace => {
-                let package = self.home(class.sibling(decl))?.key;
-                self.package_member(package, wanted).filter(|_| role != Role::Import).map(Found::of)
+let package = &self.home(class.sibling(decl))?.name;
+self.in_package(package, wanted).filter(|_| role != Role::Import).map(Found::of) }
+DeclKind::Extension if class.sibling(decl) != extension => {
+self.around_extended(class.sibling(decl), wanted, role, vague)
             }
             _ => None,
         })

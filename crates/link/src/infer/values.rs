@@ -252,6 +252,7 @@ impl Binder<'_> {
                 .collect(),
             Builtin::List
             | Builtin::Set
+            | Builtin::Slice
             | Builtin::Iterable
             | Builtin::Generator
             | Builtin::Future => Tys::from_slice(&[self.types.union(&types)]),

@@ -2,7 +2,7 @@
 
 use codefathom_model::{DeclId, DeclKind, Flags, Key, NodeId, Role, Scope, Space};
 
-use super::{Extractor, declarators::name_of};
+use super::{Extractor, constructions::constructor_arguments, declarators::name_of};
 use crate::{
     builder::Items,
     static_rules::CONSTRUCTOR,
@@ -39,10 +39,7 @@ impl<'t> Extractor<'t> {
                     _ => Flags::empty(),
                 }
             }
-            "field_initializer" => {
-                self.path(None, node.first()?, Role::Write, Space::Value);
-                self.visit(node.children().skip(1));
-            }
+            "field_initializer" => _ = self.field_initializer(node),
             "friend_declaration" => {
                 // A friend that is defined here is the namespace's.
                 let class = std::mem::replace(&mut self.out.owner, self.holder);
@@ -79,7 +76,11 @@ impl<'t> Extractor<'t> {
         };
         let mut base = None;
         if !first.is_some_and(|it| is_prototype(self, it.1)) {
-            base = self.written(node.field("type"));
+            let constructs = self.is_cpp
+                && node.fields("declarator").count() == 1
+                && node.field("declarator").and_then(constructor_arguments).is_some();
+            base = self
+                .written_as(node.field("type"), if constructs { Role::New } else { Role::Type });
         }
         for declarator in node.fields("declarator") {
             match name_of(declarator) {
@@ -127,27 +128,19 @@ impl<'t> Extractor<'t> {
     ) -> Option<()> {
         let declared = self.declarator(Some(declarator), base);
         let name = self.qualified_declaration(declared.name?)?;
-        if let Some(arguments) = declared.function {
-            // In a function, `T name(a)` is a variable, and what look like types are its arguments.
-            for argument in arguments.inside("parameters") {
-                argument.field("type").into_iter().for_each(|it| {
-                    _ = self.path(
-                        None,
-                        it,
-                        if argument.field("declarator").is_some() {
-                            Role::Call
-                        } else {
-                            Role::Read
-                        },
-                        Space::Value,
-                    )
-                });
+        let list = constructor_arguments(declarator)
+            .filter(|_| self.is_cpp && node.fields("declarator").count() == 1);
+        let value = match base.zip(list) {
+            Some((class, list)) => self.construction(class, list),
+            None => {
+                for argument in declared.function.into_iter().flat_map(|it| it.inside("parameters"))
+                {
+                    self.argument(argument);
+                }
+                let given = declared.value.or(node.field("default_value")).or(node.field("value"));
+                self.initializer(given, declared.written)
             }
-        }
-        let value = self.initializer(
-            declared.value.or(node.field("default_value")).or(node.field("value")),
-            declared.written,
-        );
+        };
         if name.kind() == "structured_binding_declarator" {
             self.locals(name, None, value);
             return None;

@@ -1,12 +1,25 @@
 //! Includes and macros.
 
+use std::ops::Range;
+
 use codefathom_model::{DeclKind, Flags, ImportKind, NodeId, Role, Space, Span};
 
 use super::Extractor;
 use crate::syntax::{Lower, Node};
 
 /// Words that a bracket follows without making a call.
-const KEYWORDS: [&str; 14] = [
+const KEYWORDS: [&str; 25] = [
+    "else",
+    "do",
+    "case",
+    "char",
+    "long",
+    "unsigned",
+    "volatile",
+    "asm",
+    "__asm__",
+    "__volatile__",
+    "catch",
     "if",
     "for",
     "while",
@@ -25,6 +38,28 @@ const KEYWORDS: [&str; 14] = [
 
 fn is_word(byte: u8) -> bool {
     byte.is_ascii_alphanumeric() || byte == b'_'
+}
+
+/// Where the identifiers of `text` are, outside its strings and characters.
+fn words(text: &str) -> impl Iterator<Item = Range<usize>> {
+    let (bytes, mut at) = (text.as_bytes(), 0);
+    std::iter::from_fn(move || {
+        loop {
+            let (start, &first) = (at, bytes.get(at)?);
+            at += 1;
+            if is_word(first) {
+                at += bytes[at..].iter().take_while(|&&it| is_word(it)).count();
+                if !first.is_ascii_digit() {
+                    return Some(start..at);
+                }
+            } else if matches!(first, b'"' | b'\'') {
+                while let Some(&byte) = bytes.get(at).filter(|&&it| it != first) {
+                    at += if byte == b'\\' { 2 } else { 1 };
+                }
+                at += 1;
+            }
+        }
+    })
 }
 
 impl<'t> Extractor<'t> {
@@ -73,39 +108,34 @@ impl<'t> Extractor<'t> {
                 let any = this.parameter(None, list, None, Flags::REST);
                 this.set_parameters(decl, &[any]);
             }
-            node.field("value").into_iter().for_each(|body| this.calls_in(body, parameters));
+            node.field("value").into_iter().for_each(|body| this.names_in(body, parameters));
         });
         self.out.owner = outer;
         Some(())
     }
 
-    /// Refers to each name in a macro's body that is called, unless it is a parameter or a member.
-    fn calls_in(&mut self, body: Node<'t>, parameters: Option<Node<'t>>) {
-        let (text, mut in_string) = (body.text(), false);
-        for (at, byte) in text.bytes().enumerate() {
-            in_string ^= byte == b'"' && !text[..at].ends_with('\\');
-            if byte != b'(' || in_string {
+    /// Refers to the functions and macros in a macro's body. Other names may be locals of its users.
+    fn names_in(&mut self, body: Node<'t>, parameters: Option<Node<'t>>) {
+        let (text, offset) = (body.text(), body.span().start);
+        for word in words(text) {
+            let (name, before, after) =
+                (&text[word.clone()], text[..word.start].trim_end(), &text[word.end..]);
+            let is_own = before.ends_with(['.', '#', ':'])
+                || before.ends_with("->")
+                || after.trim_start().starts_with("##");
+            // After a type, `(*` starts a declarator.
+            let role = if after.trim_start().starts_with('(') && !after.starts_with(" (*") {
+                Role::Call
+            } else if name.bytes().all(|it| !it.is_ascii_lowercase()) {
+                Role::Mention
+            } else {
                 continue;
-            }
-            let start =
-                text.as_bytes()[..at].iter().rposition(|&it| !is_word(it)).map_or(0, |it| it + 1);
-            let (name, before) = (&text[start..at], text[..start].trim_end());
+            };
             let is_parameter =
                 parameters.is_some_and(|list| list.children().any(|it| it.text() == name));
-            let is_own = before.ends_with(['.', '#', ':']) || before.ends_with("->");
-            if !(name.is_empty()
-                || is_parameter
-                || is_own
-                || KEYWORDS.contains(&name)
-                || name.starts_with(|it: char| it.is_ascii_digit()))
-            {
-                let offset = body.span().start;
-                self.out.name(
-                    Span::new(offset + start as u32, offset + at as u32),
-                    name,
-                    Role::Call,
-                    Space::Value,
-                );
+            if !(is_parameter || is_own || KEYWORDS.contains(&name)) {
+                let at = Span::new(offset + word.start as u32, offset + word.end as u32);
+                self.out.name(at, name, role, Space::Value);
             }
         }
     }

@@ -1,5 +1,6 @@
 //! C and C++ source to facts. A pointer, reference or array has the type of what it holds.
 
+mod constructions;
 mod declarations;
 mod declarators;
 mod macros;
@@ -9,6 +10,7 @@ use codefathom_model::{
     Builtin, DeclId, DeclKind, Expr, Facts, Flags, Literal, NodeId, Role, SkipCause, Space,
 };
 
+use self::declarations::has_word;
 use crate::{
     builder::{Builder, Items},
     preprocess::{looks_like_cpp, prepare_c},
@@ -93,6 +95,12 @@ impl<'t> Lower<'t> for Extractor<'t> {
                 let index = self.value(node.field("index").or(node.inside("indices").next())?);
                 Some(self.node(node, Expr::Index { object, index }))
             }
+            "compound_literal_expression"
+                if self.is_cpp && node.field("type")?.kind() != "type_descriptor" =>
+            {
+                let class = self.written_as(node.field("type"), Role::New)?;
+                self.construction(class, node.field("value")?)
+            }
             "cast_expression" | "compound_literal_expression" => {
                 let to = self.written(node.field("type"));
                 let value = self.initializer(node.field("value"), to);
@@ -145,6 +153,13 @@ impl<'t> Extractor<'t> {
                 self.written(function.inside("arguments").next()),
                 self.visit(node.inside("arguments")),
             );
+            if function.inside("arguments").any(|it| has_word(it, "const")) {
+                // Only a declaration can be read-only.
+                let view = self.out.add_anonymous(DeclKind::Variable, node.span());
+                self.out.decl(view).flags |= Flags::READ_ONLY;
+                self.define(view, to, None);
+                return Some(self.node(node, Expr::Decl(view)));
+            }
             return self.cast(node, value, to);
         }
         let callee = match function.kind() {

@@ -96,12 +96,7 @@ impl<'t> Extractor {
             if position == 0 {
                 self.attributes(decl, whole);
             }
-            let value = match given {
-                Some(new) if new.kind() == "implicit_object_creation_expression" => {
-                    self.creation(new, written)
-                }
-                _ => self.visit(given),
-            };
+            let value = given.and_then(|it| self.value_for(it, written));
             self.define(decl, written, value);
         }
     }
@@ -128,6 +123,9 @@ impl<'t> Extractor {
             "conversion_operator_declaration" => {
                 self.out.decl(decl).flags.set(Flags::EXPLICIT, node.child("explicit").is_some());
                 self.out.add_member_as(owner, CONVERSION, decl, false);
+            }
+            "destructor_declaration" => {
+                self.out.decl(decl).name = self.out.intern(&format!("~{}", name.text()))
             }
             "operator_declaration" => {
                 let symbol = node.field("operator").map_or("", Node::text);
@@ -158,7 +156,7 @@ impl<'t> Extractor {
                 this.share(decl, Scope::Receivers);
             }
             this.visit(node.child("constructor_initializer"));
-            let value = this.visit(node.field("body").or(node.field("value")));
+            let value = node.field("body").or(node.field("value")).and_then(|it| this.result(it));
             this.returns(value);
             for accessor in node.inside("accessors") {
                 this.scoped(|this| this.accessor_body(accessor, decl));
@@ -174,6 +172,7 @@ impl<'t> Extractor {
             let mut flags = if has("this") { Flags::RECEIVER } else { Flags::empty() };
             flags.set(Flags::OPTIONAL, has("="));
             flags.set(Flags::REST, has("params"));
+            flags.set(Flags::POINTER, has("out"));
             let written = self.written(node.field("type"));
             self.visit(node.tokens().last().filter(|_| has("=")));
             parameters.push(self.parameter(node.field("name"), node, written, flags));
@@ -196,8 +195,8 @@ impl<'t> Extractor {
         if with_code.is_empty() {
             let decl = self.add_member(DeclKind::Field, name, node, Flags::PROPERTY);
             self.attributes(decl, node);
-            let (written, value) =
-                (self.written(node.field("type")), self.visit(node.field("value")));
+            let written = self.written(node.field("type"));
+            let value = node.field("value").and_then(|it| self.value_for(it, written));
             return self.define(decl, written, value);
         }
         let written = self.written(node.field("type"));
@@ -229,11 +228,10 @@ impl<'t> Extractor {
                 self.set_parameters(property, &[value]);
             }
         }
-        let value = self.visit(
-            [accessor.field("body").unwrap_or(accessor)]
-                .into_iter()
-                .filter(|it| it.kind() != "accessor_declaration"),
-        );
-        self.returns(value);
+        let body = accessor.field("body").unwrap_or(accessor);
+        if body.kind() != "accessor_declaration" {
+            let value = self.result(body);
+            self.returns(value);
+        }
     }
 }

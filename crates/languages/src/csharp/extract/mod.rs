@@ -1,5 +1,6 @@
 //! C# source to facts.
 
+mod calls;
 mod declarations;
 mod members;
 mod patterns;
@@ -88,12 +89,7 @@ impl<'t> Lower<'t> for Extractor {
             "member_binding_expression" => {
                 self.simple_name(Some(self.subject?), node.field("name")?, role, Space::Any)
             }
-            "element_access_expression" | "element_binding_expression" => {
-                let object = node.field("expression").map(|it| self.value(it)).or(self.subject)?;
-                let index =
-                    *self.arguments(node.field("subscript").unwrap_or(node), None).first()?;
-                Some(self.node(node, Expr::Index { object, index }))
-            }
+            "element_access_expression" | "element_binding_expression" => self.element_access(node),
             "invocation_expression" => self.invocation(node),
             "this" => Some(self.this(node)),
             "base" => Some(self.parent(node, role)),
@@ -108,9 +104,9 @@ impl<'t> Lower<'t> for Extractor {
             "boolean_literal" => self.literal(node, Literal::Boolean(node.text() == "true")),
             "character_literal" => self.number(node, Some("Char")),
             "integer_literal" | "real_literal" => self.number(node, number_type(node)),
-            "binary_expression" => self.binary_expression(node),
+            "binary_expression" => self.operation(node),
             "conditional_expression" => self.choice(node),
-            "assignment_expression" => self.assignment(node.field("left")?, node.field("right")),
+            "assignment_expression" => self.assign(node),
             "prefix_unary_expression" | "postfix_unary_expression" => {
                 let writes = node.child("++").or(node.child("--")).is_some();
                 self.visit_as(self.operand(node)?, if writes { Role::Write } else { role })
@@ -156,8 +152,9 @@ impl<'t> Lower<'t> for Extractor {
             }
             "lambda_expression" | "anonymous_method_expression" => self.lambda(node),
             "return_statement" => {
-                let value = self.visit(self.operand(node));
-                self.returns(value)
+                let given = self.operand(node)?;
+                let value = self.result(given).unwrap_or_else(|| self.out.unknown(given.span()));
+                self.returns(Some(value))
             }
             "predefined_type"
             | "qualified_name"
@@ -242,77 +239,6 @@ impl<'t> Extractor {
         Some(self.out.apply(node.span(), named, &arguments))
     }
 
-    fn invocation(&mut self, node: Node<'t>) -> Option<NodeId> {
-        let (function, list) = (node.field("function")?, node.field("arguments")?);
-        if function.text() == "nameof" {
-            self.visit_as(list.first()?.first()?, Role::Mention);
-            return self.builtin(node, Builtin::String, &[]);
-        }
-        let callee = self.value_as(function, Role::Call);
-        let arguments = self.arguments(list, Some(callee));
-        self.call(node, callee, &arguments, false)
-    }
-
-    fn arguments(&mut self, list: Node<'t>, callee: Option<NodeId>) -> Items<NodeId> {
-        let mut arguments = Items::new();
-        for argument in list.children() {
-            let given = self.operand(argument).unwrap_or(argument);
-            let writes = argument.child("out").is_some();
-            let value = match (given.kind(), callee) {
-                ("declaration_expression", Some(callee)) => self.out_variable(given, callee),
-                _ => self.visit_as(given, if writes { Role::Write } else { Role::Read }),
-            };
-            let value = value.unwrap_or_else(|| self.out.unknown(argument.span()));
-            arguments.push(match argument.field("name") {
-                Some(name) => {
-                    let named = Expr::Named { name: self.out.intern(name.text()), value };
-                    self.node(name, named)
-                }
-                None => value,
-            });
-        }
-        arguments
-    }
-
-    /// `out T name`. With `var` it is most often what indexing the receiver would give.
-    fn out_variable(&mut self, node: Node<'t>, callee: NodeId) -> Option<NodeId> {
-        let written = self.written(node.field("type"));
-        let value = match self.out.expr(callee) {
-            Expr::Member { object, name, .. } if &self.out.outline.names[name] == "TryGetValue" => {
-                let index = self.out.unknown(node.span());
-                Some(self.node(node, Expr::Index { object, index }))
-            }
-            _ => None,
-        };
-        self.local(node.field("name")?, written, value);
-        self.cast(node, None, written)
-    }
-
-    /// `new T(…) { … }`, where the type may be left to the one that is `expected`.
-    fn creation(&mut self, node: Node<'t>, expected: Option<NodeId>) -> Option<NodeId> {
-        let class = self.written_as(node.field("type"), Role::New);
-        let arguments =
-            node.child("argument_list").map(|it| self.arguments(it, None)).unwrap_or_default();
-        let made = match class {
-            Some(class) => self.call(node, class, &arguments, true),
-            None => self.cast(node, None, expected),
-        };
-        for entry in node.child("initializer_expression").into_iter().flat_map(Node::children) {
-            match entry.field("left").filter(|it| it.kind() == "identifier") {
-                Some(name) => {
-                    let object = made.unwrap_or_else(|| self.out.unknown(node.span()));
-                    let target =
-                        self.out.member(name.span(), object, name.text(), Role::Write, Space::Any);
-                    if let Some(value) = self.visit(entry.field("right")) {
-                        self.out.expect(value, codefathom_model::Expectation::Assigned(target));
-                    }
-                }
-                None => _ = self.visit([entry]),
-            }
-        }
-        made
-    }
-
     fn lambda(&mut self, node: Node<'t>) -> Option<NodeId> {
         let body = node.field("body").or(node.child("block"))?;
         let decl = self.out.add_anonymous(DeclKind::Function, node.span());
@@ -326,9 +252,8 @@ impl<'t> Extractor {
                 list => this.parameters(list),
             };
             this.set_parameters(decl, &parameters);
-            let result = this.visit([body]);
-            this.returns(result);
+            this.lambda_body(decl, body);
         });
-        Some(self.out.in_place(decl))
+        self.lambda_value(decl, body)
     }
 }

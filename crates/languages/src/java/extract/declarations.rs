@@ -46,7 +46,20 @@ impl<'t> Extractor<'t> {
                 let decl =
                     self.declare(DeclKind::EnumMember, node.field("name")?, node, Flags::EXPORTED);
                 self.annotate(decl, node);
-                self.visit(node.field("arguments"));
+                if node.field("arguments").is_some() {
+                    let own = self.out.owner;
+                    let (name, binding) = (self.out.outline[own].name, Some(own));
+                    let class = Expr::Name {
+                        name,
+                        role: Role::New,
+                        space: Space::Type,
+                        binding,
+                        flow: None,
+                    };
+                    let class = self.node(node.field("name")?, class);
+                    let arguments = self.values(node.inside("arguments"));
+                    self.call(node, class, &arguments, true);
+                }
                 let base = self.node(node, Expr::Decl(self.out.owner));
                 self.within(decl, |this| {
                     node.field("body").map(|body| this.anonymous_class(body, base))

@@ -105,13 +105,16 @@ impl<'t> Lower<'t> for Extractor<'t> {
             "lambda_expression" => self.lambda(node),
             "method_reference" => {
                 let object = self.value(node.first()?);
+                if let Some(new) = node.child("new") {
+                    return Some(self.member(object, new, Role::New, Space::Function));
+                }
                 let name = node.children().skip(1).last().filter(|it| it.kind() == "identifier")?;
                 Some(self.member(object, name, Role::Read, Space::Function))
             }
             "explicit_constructor_invocation" => self.delegation(node),
             "return_statement" => {
-                let value = self.visit(node.children());
-                self.returns(value)
+                let value = self.value(node.first()?);
+                self.returns(Some(value))
             }
             "enhanced_for_statement" => self.scoped(|this| this.each(node)),
             "switch_expression" => {
@@ -241,10 +244,9 @@ impl<'t> Extractor<'t> {
                 _ => this.parameters(list),
             };
             this.set_parameters(decl, &parameters);
-            let result = this.visit([body]);
-            this.returns(result);
+            this.lambda_body(decl, body);
         });
-        Some(self.out.in_place(decl))
+        self.lambda_value(decl, body)
     }
 
     fn each(&mut self, node: Node<'t>) -> Option<NodeId> {

@@ -6,7 +6,24 @@ class Object {
   String toString(); boolean equals(Object other); int hashCode(); Class<?> getClass();
   Object clone(); void wait(long... time); void notify(); void notifyAll();
 }
-class Class<T> { T cast(Object value); String getName(); String getSimpleName(); }
+interface Annotation { Class<Annotation> annotationType(); }
+interface AnnotatedElement {
+  <A> A getAnnotation(Class<A> type); <A> A getDeclaredAnnotation(Class<A> type);
+  Annotation[] getAnnotations(); Annotation[] getDeclaredAnnotations();
+}
+interface Type {}
+interface Member { String getName(); int getModifiers(); Class<?> getDeclaringClass(); }
+class Class<T> implements AnnotatedElement, Type {
+  T cast(Object value); String getName(); String getSimpleName(); int getModifiers();
+  Class<?> getSuperclass(); Class<?> getEnclosingClass(); Class<?> getComponentType(); Class<?>[] getInterfaces();
+  Method[] getMethods(); Method[] getDeclaredMethods(); Field[] getFields(); Field[] getDeclaredFields();
+}
+class AccessibleObject implements AnnotatedElement {}
+class Field extends AccessibleObject implements Member { Class<?> getType(); }
+class Executable extends AccessibleObject implements Member { Class<?>[] getParameterTypes(); Parameter[] getParameters(); }
+class Method extends Executable { Class<?> getReturnType(); }
+class Constructor<T> extends Executable { T newInstance(Object... arguments); }
+class Parameter implements AnnotatedElement { Class<?> getType(); }
 class Enum<E> {
   String name(); int ordinal(); int compareTo(E other);
   static E[] values(); static E valueOf(String name);
@@ -21,7 +38,8 @@ class IOException extends Exception {}
 
 interface CharSequence { int length(); char charAt(int index); }
 interface Appendable { Appendable append(Object... parts); }
-class String implements CharSequence {
+interface Serializable {}
+class String implements CharSequence, Serializable {
   static String format(Object... parts); static String valueOf(Object... parts);
   String substring(int... bounds); String trim(); String replace(Object a, Object b);
   String replaceAll(String a, String b); String replaceFirst(String a, String b);
@@ -34,6 +52,7 @@ class StringBuilder implements CharSequence, Appendable { StringBuilder append(O
 interface Runnable { void run(); }
 interface Callable<R> { R call(); }
 interface Supplier<R> { R get(); }
+interface BooleanSupplier { boolean getAsBoolean(); }
 interface Consumer<T> { void accept(T value); }
 interface BiConsumer<T, U> { void accept(T one, U other); }
 interface Function<T, R> { R apply(T value); }

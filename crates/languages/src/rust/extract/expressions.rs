@@ -1,7 +1,7 @@
 //! Expressions, statements and functions.
 
 use codefathom_model::{
-    Builtin, DeclKind, Expr, Flags, GuardKind, Literal, NodeId, Role, Space, Span,
+    Builtin, DeclId, DeclKind, Expr, Flags, GuardKind, Literal, NodeId, Role, Space, Span,
 };
 use ra_ap_parser::SyntaxKind::*;
 
@@ -83,9 +83,12 @@ impl<'t> Extractor {
             RANGE_EXPR | TUPLE_EXPR | ARRAY_EXPR => {
                 let items = self.values(operands);
                 match kind(node) {
-                    RANGE_EXPR => self.builtin(node, Builtin::Slice, &[]),
+                    RANGE_EXPR if child(node, DOT2EQ).is_some() => {
+                        self.instance(node, "RangeInclusive")
+                    }
+                    RANGE_EXPR => self.instance(node, "Range"),
                     TUPLE_EXPR => self.builtin(node, Builtin::Tuple, &items),
-                    _ => self.builtin(node, Builtin::List, &items[..items.len().min(1)]),
+                    _ => self.builtin(node, Builtin::Slice, &items[..items.len().min(1)]),
                 }
             }
             RECORD_EXPR => self.record(node),
@@ -223,7 +226,7 @@ impl<'t> Extractor {
     }
 
     /// Fills in a function, a closure or a function pointer's type.
-    pub(super) fn function(&mut self, decl: codefathom_model::DeclId, node: Node<'t>) {
+    pub(super) fn function(&mut self, decl: DeclId, node: Node<'t>) {
         let body = match kind(node) {
             CLOSURE_EXPR => node.children().last(),
             _ => child(node, BLOCK_EXPR),
@@ -242,7 +245,7 @@ impl<'t> Extractor {
         });
     }
 
-    fn function_parameter(&mut self, node: Node<'t>) -> codefathom_model::DeclId {
+    fn function_parameter(&mut self, node: Node<'t>) -> DeclId {
         let written = self.written(after(node, COLON));
         if kind(node) == SELF_PARAM {
             return self.parameter(child(node, NAME), node, written, Flags::RECEIVER);

@@ -8,6 +8,7 @@ use ra_ap_parser::SyntaxKind::{self, *};
 use super::{Extractor, after, child, inside, kind, parts};
 use crate::{
     builder::Items,
+    rust::SLICE,
     syntax::{Lower, Node},
 };
 
@@ -17,6 +18,11 @@ pub(super) fn visibility(node: Node<'_>) -> Flags {
 
 fn attributes(node: Node<'_>) -> impl Iterator<Item = Node<'_>> {
     node.children().filter(|&it| kind(it) == ATTR)
+}
+
+/// The name that a written type's path ends with.
+fn last_name(written: Node<'_>) -> Option<Node<'_>> {
+    child(child(child(written, PATH)?, PATH_SEGMENT)?, NAME_REF)
 }
 
 impl<'t> Extractor {
@@ -33,6 +39,12 @@ impl<'t> Extractor {
                     BLOCK_EXPR,
                 )?;
                 self.function(decl, node);
+                let is_provided = self.out.outline[self.out.owner].kind == DeclKind::Interface
+                    && child(node, BLOCK_EXPR).is_some();
+                if is_provided {
+                    // A blanket may give it to any type.
+                    self.share(decl, Scope::Receivers);
+                }
             }
             STRUCT | UNION => {
                 let decl = self.add_item(DeclKind::Class, node, RECORD_FIELD_LIST)?;
@@ -176,10 +188,11 @@ impl<'t> Extractor {
         while matches!(kind(innermost), REF_TYPE | DYN_TRAIT_TYPE | TYPE_BOUND_LIST | TYPE_BOUND) {
             innermost = parts(innermost).next()?;
         }
-        let name = child(innermost, PATH)
-            .and_then(|it| child(it, PATH_SEGMENT))
-            .and_then(|it| child(it, NAME_REF));
+        let name = last_name(innermost);
         let block = self.add(DeclKind::Extension, name.unwrap_or(target), node, Flags::empty());
+        if matches!(kind(innermost), SLICE_TYPE | ARRAY_TYPE) {
+            self.out.decl(block).name = self.out.intern(SLICE);
+        }
         self.describe(block, node, ASSOC_ITEM_LIST);
         self.within(block, |this| {
             this.generics(node);
@@ -192,6 +205,12 @@ impl<'t> Extractor {
             this.visit(inside(node, ASSOC_ITEM_LIST));
             if !is_blanket {
                 return this.share(block, Scope::Type);
+            }
+            if let Some(name) = interface.and_then(last_name) {
+                // The trait's own methods find the block by this marker.
+                let marker = this.out.add_anonymous(DeclKind::Object, name.span());
+                this.out.decl(marker).name = this.out.intern(name.text());
+                this.share(marker, Scope::Type);
             }
             for method in (first..this.out.outline.decls.len()).map(DeclId::new) {
                 if this.out.outline[method].parent == Some(block)
@@ -229,7 +248,9 @@ impl<'t> Extractor {
         let meaning = self.within(decl, |this| {
             this.generics(node);
             let bounds = this.bounds(node, Role::Type);
-            this.written(after(node, EQ)).or_else(|| this.all_of(node.span(), &bounds))
+            this.written(after(node, EQ))
+                .map(|it| this.deferred(it))
+                .or_else(|| this.all_of(node.span(), &bounds))
         });
         self.out.definition(decl).written = meaning;
         if self.out.outline[owner].kind == DeclKind::Interface {

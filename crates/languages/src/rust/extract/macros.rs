@@ -1,10 +1,13 @@
 //! The arguments of macros. Nothing is expanded: they are read as the code that they look like.
 
-use codefathom_model::{Literal, NodeId, Role, Space, Span};
+use codefathom_model::{Builtin, Expr, Literal, NodeId, Role, Space, Span};
 use ra_ap_parser::{SyntaxKind::*, TopEntryPoint};
 
 use super::{Extractor, child, kind, parse};
-use crate::syntax::{Lower, Node, Tree};
+use crate::{
+    builder::Items,
+    syntax::{Lower, Node, Tree},
+};
 
 /// Each level of brackets or macros within a macro is parsed anew.
 const DEEPEST_MACRO: u8 = 8;
@@ -40,7 +43,14 @@ impl<'t> Extractor {
             "panic" | "unreachable" | "todo" | "unimplemented" => {
                 self.literal(node, Literal::Nothing)
             }
-            "vec" | "dbg" => value,
+            "vec" => {
+                let items = match value.map(|it| self.out.expr(it)) {
+                    Some(Expr::Builtin(_, items)) => Items::from_slice(&self.out.body[items]),
+                    _ => Items::new(),
+                };
+                self.builtin(node, Builtin::List, &items)
+            }
+            "dbg" => value,
             "try" | "r#try" => self.unwrapped(node, value?),
             _ => None,
         }

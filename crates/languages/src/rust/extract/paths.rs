@@ -1,6 +1,8 @@
 //! Paths, and the `use` trees that import them.
 
-use codefathom_model::{DeclId, Expr, Flags, ImportKind, NodeId, Role, Space, Span};
+use codefathom_model::{
+    DeclId, DeclKind, Expr, Flags, ImportKind, ImportedName, Key, NodeId, Role, Space, Span,
+};
 use ra_ap_parser::SyntaxKind::*;
 
 use super::{Extractor, child, inside, items::visibility, kind};
@@ -62,12 +64,33 @@ impl<'t> Extractor {
                 {
                     self.member(object, name, role, Space::Function)
                 }
-                (_, Some(object)) => self.member(object, name, role, space),
+                (_, Some(object)) => (space == Space::Type)
+                    .then(|| self.own_alias(object, name, role))
+                    .flatten()
+                    .unwrap_or_else(|| self.member(object, name, role, space)),
                 (_, None) => self.name(name, role, space),
             });
             current = current.map(|named| self.with_arguments(named, segment, is_value));
         }
         current
+    }
+
+    /// `Self::name`, where the `impl` block around it says what that is. The type's other blocks may
+    /// say otherwise.
+    fn own_alias(&mut self, object: NodeId, name: Node<'t>, role: Role) -> Option<NodeId> {
+        let Expr::ClassOf(this) = self.out.expr(object) else { return None };
+        let Expr::This { within, .. } = self.out.expr(this) else { return None };
+        let outline = &self.out.outline;
+        let block =
+            outline.ancestors(within).find(|&it| outline[it].kind == DeclKind::Extension)?;
+        let alias = self.out.member_so_far(block, Key::of(name.text()), false)?;
+        let (text, binding) = (self.out.intern(name.text()), Some(alias));
+        Some(
+            self.node(
+                name,
+                Expr::Name { name: text, role, space: Space::Type, binding, flow: None },
+            ),
+        )
     }
 
     /// `<T>` or `<T as Trait>`.
@@ -141,7 +164,7 @@ impl<'t> Extractor {
         })?;
         let (name, original) =
             (self.out.named(local, tree.span().start), Some(self.out.intern(original)));
-        self.out.outline.imported_names.push(codefathom_model::ImportedName {
+        self.out.outline.imported_names.push(ImportedName {
             import,
             original,
             local: name.id,

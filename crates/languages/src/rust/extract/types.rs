@@ -9,6 +9,9 @@ use crate::{
     syntax::{Lower, Node},
 };
 
+/// Bounds that give a type no methods, and that nearly every type meets.
+const MARKERS: [&str; 5] = ["?Sized", "Sized", "Send", "Sync", "Unpin"];
+
 impl<'t> Extractor {
     pub(super) fn any_type(&mut self, node: Node<'t>, role: Role) -> Option<NodeId> {
         match kind(node) {
@@ -27,7 +30,7 @@ impl<'t> Extractor {
             SLICE_TYPE | ARRAY_TYPE => {
                 let item = self.types(parts(node).take(1));
                 self.visit(parts(node).skip(1));
-                self.builtin(node, Builtin::List, &item)
+                self.builtin(node, Builtin::Slice, &item)
             }
             TUPLE_TYPE if node.first().is_some() => {
                 let items = self.types(node.children());
@@ -61,7 +64,10 @@ impl<'t> Extractor {
     /// The traits that bound `node`. One that makes it a function says all that matters.
     pub(super) fn bounds(&mut self, node: Node<'t>, role: Role) -> Items<NodeId> {
         let bounds: Items<_> = inside(node, TYPE_BOUND_LIST)
-            .filter_map(|it| self.written_as(Some(it), role))
+            .filter_map(|it| {
+                self.written_as(Some(it), role)
+                    .filter(|_| role != Role::Type || !MARKERS.contains(&it.text()))
+            })
             .collect();
         let function = bounds.iter().find(|&&it| matches!(self.out.expr(it), Expr::Decl(_)));
         function.map_or_else(|| bounds.clone(), |&it| Items::from_elem(it, 1))
@@ -95,6 +101,15 @@ impl<'t> Extractor {
         }
     }
 
+    /// `written`, which if it is `<T as Trait>::Name` is looked up once `T` is known.
+    pub(super) fn deferred(&mut self, written: NodeId) -> NodeId {
+        let Expr::Member { object, name, .. } = self.out.expr(written) else { return written };
+        let Expr::ClassOf(object) = self.out.expr(object) else { return written };
+        let at = self.out.body[written].span;
+        let index = self.out.literal(at, Literal::String(name));
+        self.out.node(at, Expr::Index { object, index })
+    }
+
     /// The argument that gives the associated type `name` its `value`.
     pub(super) fn associated(&mut self, name: Node<'t>, value: NodeId) -> NodeId {
         let named = Expr::Named { name: self.out.intern(name.text()), value };
@@ -115,7 +130,10 @@ impl<'t> Extractor {
         for (decl, parameter) in decls.into_iter().zip(listed) {
             let mut bounds = self.bounds(parameter, Role::Type);
             let is_own = |&clause: &Node<'t>| {
-                parts(clause).next().map(Node::text) == child(parameter, NAME).map(Node::text)
+                let bounded = parts(clause).next();
+                let referent =
+                    bounded.filter(|&it| kind(it) == REF_TYPE).and_then(|it| parts(it).last());
+                referent.or(bounded).map(Node::text) == child(parameter, NAME).map(Node::text)
             };
             let (own, rest): (Items<_>, Items<_>) = clauses.into_iter().partition(is_own);
             clauses = rest;

@@ -1,0 +1,75 @@
+//! Whether two functions take and give the same, as an override or a definition must.
+
+use codefathom_model::{DeclKind, Symbol};
+
+use super::calls::Signature;
+use crate::{
+    Binder,
+    types::{Ty, Type, Tys},
+};
+
+impl Binder<'_> {
+    /// Whether two signatures take the same types once their classes' arguments are filled in.
+    pub(super) fn overrides(&mut self, one: Signature, other: Signature) -> bool {
+        let pairs = self.parameters_of(one).iter().zip(self.parameters_of(other));
+        self.parent(one.function) != self.parent(other.function)
+            && pairs.into_iter().all(|(&a, &b)| {
+                let (a, b) = (
+                    self.parameter_type(one, one.function.sibling(a)),
+                    self.parameter_type(other, other.function.sibling(b)),
+                );
+                self.is_same_erased(a, b)
+            })
+    }
+
+    pub(crate) fn has_same_parameters(&mut self, one: Symbol, other: Symbol) -> bool {
+        let own = |this: &mut Self, function: Symbol| -> Tys {
+            let body = this.body(function.file);
+            let parameters = body[body.shape(function.decl).parameters].iter();
+            parameters
+                .map(|&it| this.written_type_of(function.sibling(it)).unwrap_or(Ty::UNKNOWN))
+                .collect()
+        };
+        let (one, other) = (own(self, one), own(self, other));
+        one.len() == other.len() && one.iter().zip(&other).all(|(&a, &b)| self.is_same_erased(a, b))
+    }
+
+    /// Whether `own` takes and gives what `required` does. A type parameter stands for any type.
+    pub(crate) fn has_same_signature(&mut self, own: Symbol, required: Symbol) -> bool {
+        let [gives, wanted] =
+            [own, required].map(|it| self.written_type_of(it).unwrap_or(Ty::NOTHING));
+        let is_generic = self.has_open_parameter(required);
+        (self.has_same_parameters(own, required)
+            || (is_generic && self.parameter_count(own) == self.parameter_count(required)))
+            && (self.is_same_erased(gives, wanted) || self.types.is_open(wanted))
+    }
+
+    fn is_same_erased(&self, one: Ty, other: Ty) -> bool {
+        match (self.kind(one), self.kind(other)) {
+            // Function types and structural ones are each written anew, and are not looked into.
+            (Type::Parameter(_), Type::Parameter(_))
+            | (Type::Function { .. }, Type::Function { .. }) => true,
+            (Type::Instance(a, _), Type::Instance(b, _))
+                if [a, b]
+                    .iter()
+                    .all(|it| self.program.outline(it.file)[it.decl].kind == DeclKind::Object) =>
+            {
+                true
+            }
+            (Type::Tuple { items: one, .. }, Type::Tuple { items: other, .. }) => {
+                let (one, other) = (&self.types[one], &self.types[other]);
+                one.len() == other.len()
+                    && one.iter().zip(other).all(|(&a, &b)| self.is_same_erased(a, b))
+            }
+            (Type::Instance(a, one), Type::Instance(b, other)) => {
+                a == b
+                    && self
+                        .types
+                        .pairs(one)
+                        .zip(self.types.pairs(other))
+                        .all(|(a, b)| self.is_same_erased(a.1, b.1))
+            }
+            _ => one == other,
+        }
+    }
+}
