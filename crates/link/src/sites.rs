@@ -1,7 +1,8 @@
 //! Turns what a file's imports, names and members mean into its links.
 
 use codefathom_model::{
-Body, Cause, DeclId, DeclKind, Expr, FileId, Flags, Key, Links, NodeId, Outcome, Reason, Role, Site, Space, Symbol,
+    Body, Cause, DeclId, DeclKind, Expr, FileId, Flags, Key, Links, NodeId, Outcome, Reason, Role,
+    Site, Space, Symbol,
 };
 use smallvec::SmallVec;
 

@@ -117,6 +117,11 @@ impl Builder {
         }
     }
 
+    /// Whether `function`, which was the last to be left, returns a value.
+    pub fn has_results(&self, function: DeclId) -> bool {
+        self.values.iter().rev().take_while(|it| it.0 >= function).any(|it| it.0 == function)
+    }
+
     /// Adds to what the current function returns, or yields if it is a generator.
     pub fn add_result(&mut self, value: NodeId) {
         let function = self.function();

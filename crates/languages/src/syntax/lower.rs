@@ -1,11 +1,11 @@
 //! The steps that the extractors of statically typed languages share.
 
 use codefathom_model::{
-    Ambient, Builtin, DeclId, DeclKind, Expr, Facts, Flags, GuardKind, Literal, NodeId, Operator,
-    Role, Scope, SkipCause, Space, Span,
+    Ambient, Builtin, DeclId, DeclKind, Expectation, Expr, Facts, Flags, ImportKind, Literal,
+    NodeId, Role, Scope, SkipCause, Space, Span,
 };
 
-use super::{Node, Tree};
+use super::{Node, Tree, guards};
 use crate::builder::{Builder, Items, Named, ScopeKind};
 
 /// Lowers a [`Tree`]. An extractor says what its own kinds of node mean, and leaves the rest to
@@ -94,42 +94,8 @@ pub trait Lower<'t>: Sized {
         None
     }
 
-    /// Records the regions that `node` guards. tree-sitter's grammars agree on their names.
     fn guards(&mut self, node: Node<'t>) {
-        let span = |field| node.field(field).map(Node::span).unwrap_or_default();
-        let before_body = Span::new(node.span().start, span("body").start);
-        let (kind, condition, region) = match node.kind() {
-            "if_statement" | "ternary_expression" | "conditional_expression" => {
-                if let Some(other) = node.field("alternative") {
-                    self.out().guard(GuardKind::Else, span("condition"), other.span());
-                }
-                (GuardKind::If, span("condition"), span("consequence"))
-            }
-            "while_statement" | "do_statement" => {
-                (GuardKind::Loop, span("condition"), span("body"))
-            }
-            "for_statement" | "enhanced_for_statement" | "foreach_statement" | "for_range_loop" => {
-                (GuardKind::Loop, before_body, span("body"))
-            }
-            "try_statement" | "try_with_resources_statement" => {
-                (GuardKind::Try, Span::default(), span("body"))
-            }
-            "catch_clause" => (GuardKind::Catch, before_body, span("body")),
-            "finally_clause" => (GuardKind::Finally, Span::default(), node.span()),
-            "expression_case"
-            | "type_case"
-            | "communication_case"
-            | "switch_block_statement_group"
-            | "switch_rule"
-            | "switch_section"
-            | "switch_expression_arm"
-            | "case_statement" => {
-                let label = node.first().map(Node::span).unwrap_or_default();
-                (GuardKind::Case, label, Span::new(label.end, node.span().end))
-            }
-            _ => return,
-        };
-        self.out().guard(kind, condition, region);
+        guards::record(self.out(), node);
     }
 
     fn scoped<T>(&mut self, lower: impl FnOnce(&mut Self) -> T) -> T {
@@ -308,7 +274,7 @@ pub trait Lower<'t>: Sized {
     }
 
     fn global_namespace(&mut self, at: Node<'t>) -> NodeId {
-        let import = self.out().import("", at.span(), codefathom_model::ImportKind::Implied);
+        let import = self.out().import("", at.span(), ImportKind::Implied);
         self.out().module(import)
     }
 
@@ -322,7 +288,7 @@ pub trait Lower<'t>: Sized {
     fn cast(&mut self, at: Node<'t>, value: Option<NodeId>, to: Option<NodeId>) -> Option<NodeId> {
         let Some(to) = to else { return value };
         let value = value.unwrap_or(to);
-        self.out().expect(value, codefathom_model::Expectation::Written(to));
+        self.out().expect(value, Expectation::Written(to));
         Some(self.node(at, Expr::Cast { value, to }))
     }
 
@@ -364,91 +330,5 @@ pub trait Lower<'t>: Sized {
     fn returns(&mut self, value: Option<NodeId>) -> Option<NodeId> {
         self.out().add_result(value?);
         None
-    }
-
-    /// Lowers the body of the lambda `decl` whose parameters are declared.
-    fn lambda_body(&mut self, decl: DeclId, body: Node<'t>) {
-        let result = self.visit([body]);
-        self.returns(result);
-        // Whether a lone call gives a value is not known here.
-        self.out().decl(decl).flags.set(Flags::WRAPS_FUNCTION, body.kind().contains("invocation"));
-    }
-
-    /// The node of the lambda `decl`. A block that ends without giving a value has no result.
-    fn lambda_value(&mut self, decl: DeclId, body: Node<'t>) -> Option<NodeId> {
-        let out = self.out();
-        let ends = body.kind() == "block"
-            && body.children().last().is_none_or(|it| it.kind() != "throw_statement");
-        if ends
-            && out.body[decl].values.is_empty()
-            && !out.outline[decl].flags.contains(Flags::ASYNC)
-        {
-            self.out().definition(decl).written = self.literal(body, Literal::Nothing);
-        }
-        Some(self.out().in_place(decl))
-    }
-
-    /// `condition ? consequence : alternative`.
-    fn choice(&mut self, node: Node<'t>) -> Option<NodeId> {
-        let [_, yes, no] =
-            ["condition", "consequence", "alternative"].map(|it| self.visit(node.field(it)));
-        self.guards(node);
-        yes.zip(no).map(|(yes, no)| self.node(node, Expr::Either(yes, no))).or(yes).or(no)
-    }
-
-    fn assignment(&mut self, left: Node<'t>, right: Option<Node<'t>>) -> Option<NodeId> {
-        let target = self.value_as(left, Role::Write);
-        if let Some(value) = self.visit(right) {
-            self.out().expect(value, codefathom_model::Expectation::Assigned(target));
-        }
-        Some(target)
-    }
-
-    /// `left operator right`, by the operators that C's heirs share.
-    fn binary(
-        &mut self,
-        at: Node<'t>,
-        left: Node<'t>,
-        operator: &str,
-        right: Node<'t>,
-    ) -> Option<NodeId> {
-        let operands = [self.value(left), self.value(right)];
-        self.combine(at, operator, operands)
-    }
-
-    /// What `operator` makes of the two operands of `at`, which are lowered already.
-    fn combine(
-        &mut self,
-        at: Node<'t>,
-        operator: &str,
-        [one, other]: [NodeId; 2],
-    ) -> Option<NodeId> {
-        let operator = match operator {
-            "&&" | "||" => {
-                let (left, right) = (at.first()?, at.children().last()?);
-                self.out().short_circuit_guard(operator == "&&", left.span(), right.span());
-                return self.builtin(at, Builtin::Boolean, &[]);
-            }
-            "==" | "!=" | "<" | ">" | "<=" | ">=" => {
-                return self.builtin(at, Builtin::Boolean, &[]);
-            }
-            "??" => return Some(self.node(at, Expr::Either(one, other))),
-            "<<" | ">>" | ">>>" => return Some(one),
-            "+" => Operator::Add,
-            "-" => Operator::Subtract,
-            "*" => Operator::Multiply,
-            "/" => Operator::Divide,
-            _ => Operator::Other,
-        };
-        Some(self.node(at, Expr::Operator { operator, left: one, right: other }))
-    }
-
-    fn binary_expression(&mut self, node: Node<'t>) -> Option<NodeId> {
-        match (node.field("left"), node.field("operator"), node.field("right")) {
-            (Some(left), Some(operator), Some(right)) => {
-                self.binary(node, left, operator.text(), right)
-            }
-            _ => self.otherwise(node),
-        }
     }
 }

@@ -5,11 +5,14 @@
 //! punctuation and comments.
 
 mod grammar;
+mod guards;
 mod lower;
+mod operations;
 
 use codefathom_model::{SkipCause, Span, SyntaxError};
 pub use grammar::Grammar;
 pub use lower::Lower;
+pub use operations::Operations;
 
 /// The deepest nesting of brackets that is indexed.
 const DEEPEST_BRACKETS: u32 = 1000;

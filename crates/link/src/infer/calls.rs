@@ -1,12 +1,12 @@
-//! Calls: the signatures of a callee, the choice among overloads, and the result.
+//! Calls: the signatures of a callee, and the parameters that take the arguments.
 
 use codefathom_model::{DeclId, DeclKind, Expr, FileId, Flags, Key, NodeId, Symbol};
 use smallvec::SmallVec;
 
-use super::{Choice, Meaning, Wanted, fits::Fit, names::MOST_TWINS, unify::Bindings};
+use super::{Choice, Meaning, Wanted, names::MOST_TWINS};
 use crate::{
     Binder, Protocol,
-    types::{At, Env, Ty, Type, Tys, argument_for},
+    types::{At, Env, Ty, Type, Tys},
 };
 
 /// Values that are called through each other without end are given up after this many steps.
@@ -288,7 +288,7 @@ impl<'a> Binder<'a> {
         self.substitute(ty, &env)
     }
 
-    fn given_env(&mut self, signature: Signature) -> Tys {
+    pub(super) fn given_env(&mut self, signature: Signature) -> Tys {
         let mut env = self.types.items(signature.env);
         if let (Some(receiver), Some(class)) = (signature.receiver, self.parent(signature.function))
         {
@@ -298,271 +298,13 @@ impl<'a> Binder<'a> {
     }
 
     /// The type of an argument. A list written in place is a tuple where one is `wanted`.
-    fn argument_type(&mut self, argument: Argument, wanted: Ty, from: FileId) -> Ty {
+    pub(super) fn argument_type(&mut self, argument: Argument, wanted: Ty, from: FileId) -> Ty {
         let ty = match argument.value {
             Value::At(at) if matches!(self.kind(wanted), Type::Tuple { .. }) => self.as_tuple(at),
             Value::At(at) => self.value(at),
             Value::Typed(ty) => ty,
         };
         if argument.is_spread { self.iterated(from, ty) } else { ty }
-    }
-
-    /// The first signature of `callee` that the arguments don't rule out.
-    pub(super) fn choose(&mut self, callee: Ty, call: &Call) -> Option<Signature> {
-        self.choice(callee, call).as_ref().map(Choice::signature)
-    }
-
-    fn choice(&mut self, callee: Ty, call: &Call) -> Option<Choice> {
-        let candidates = self.signatures(call.from, callee, call.new);
-        self.choice_among(candidates, call)
-    }
-
-    pub(super) fn choice_among(
-        &mut self,
-        mut candidates: Signatures,
-        call: &Call,
-    ) -> Option<Choice> {
-        let (first, overloads) = (*candidates.first()?, self.semantics(call.from).overloads);
-        // Where macros hide arguments, their number rules out no lone function.
-        if candidates.len() > 1
-            || (overloads && (first.makes.is_some() || !self.semantics(call.from).includes_text))
-        {
-            candidates.retain(|&mut it| self.takes_count(it, call));
-        }
-        match *candidates {
-            [] => Some(Choice::Tie(first)),
-            _ if overloads && self.has_rivals_in_library(first.function) => {
-                Some(self.surely_fitting(&candidates, call))
-            }
-            [only]
-                if overloads && self.has_unseen_rivals(only, call) && !self.may_fit(only, call) =>
-            {
-                Some(Choice::Elsewhere(only))
-            }
-            [only] => Some(Choice::Clear(only)),
-            _ if overloads => Some(match self.best_overload(&candidates, call)? {
-                Choice::Tie(first) if !self.semantics(call.from).members_in_scope => self
-                    .common_interface_method(candidates.into_iter())
-                    .map_or(Choice::Tie(first), |method| Choice::Shared(first, method)),
-                choice => choice,
-            }),
-            _ => self.first_fitting(&candidates, call).map(Choice::Clear),
-        }
-    }
-
-    /// Whether `only` is an operator or extends a library's type, which may have its own.
-    fn has_unseen_rivals(&mut self, only: Signature, call: &Call) -> bool {
-        let callee = call.at.and_then(|at| match self.expr(at) {
-            Expr::Call { callee, .. } => Some(at.to(callee)),
-            _ => None,
-        });
-        callee.is_some_and(|it| self.is_unspelled(it))
-            || (self.is_extension_method(only.function)
-                && only.receiver.is_some_and(|it| matches!(self.kind(it), Type::External(..))))
-    }
-
-    /// Whether `at` is a member that is used by a mark, as an operator is, and not by its name.
-    pub(crate) fn is_unspelled(&mut self, at: At) -> bool {
-        let node = self.body(at.file)[at.node];
-        matches!(node.expr, Expr::Member { name, .. } if ((node.span.end - node.span.start) as usize) < self.outline(at.file).names[name].len())
-    }
-
-    fn first_fitting(&mut self, candidates: &[Signature], call: &Call) -> Option<Signature> {
-        for &candidate in candidates {
-            match self.aside(|this| this.takes_types(candidate, call)) {
-                Fit::No => continue,
-                Fit::Maybe => self.memo.infer(),
-                Fit::Yes => {}
-            }
-            return Some(candidate);
-        }
-        self.memo.infer();
-        candidates.last().copied()
-    }
-
-    pub(super) fn takes_count(&mut self, signature: Signature, call: &Call) -> bool {
-        let (outline, body) =
-            (self.outline(signature.function.file), self.body(signature.function.file));
-        if call.type_arguments.len()
-            > body[body.shape(signature.function.decl).type_parameters].len()
-            && signature.makes.is_none()
-        {
-            return false;
-        }
-        let parameters = self.parameters_of(signature);
-        if let Some(spread) = call.arguments.iter().position(|it| it.is_spread) {
-            let takes_rest = parameters
-                .iter()
-                .any(|&it| outline[it].flags.intersects(Flags::REST | Flags::NAMED_REST));
-            return takes_rest
-                || (self.semantics(call.from).classes_are_objects && spread <= parameters.len());
-        }
-        let taken: Option<SmallVec<[_; 8]>> =
-            (0..call.arguments.len()).map(|it| self.parameter_for(signature, call, it)).collect();
-        let is_required = |&&it: &&DeclId| {
-            !outline[it].flags.intersects(Flags::OPTIONAL | Flags::REST | Flags::NAMED_REST)
-        };
-        taken.is_some_and(|taken| {
-            parameters
-                .iter()
-                .filter(is_required)
-                .all(|&it| taken.iter().any(|other| other.decl == it))
-        })
-    }
-
-    fn takes_types(&mut self, signature: Signature, call: &Call) -> Fit {
-        let mut fit = Fit::Yes;
-        for (position, &argument) in call.arguments.iter().enumerate() {
-            let Some(parameter) = self.parameter_for(signature, call, position) else { continue };
-            let wanted = self.parameter_type(signature, parameter);
-            let actual = self.argument_type(argument, wanted, call.from);
-            fit = fit.min(self.fits(call.from, actual, wanted));
-            if fit == Fit::No {
-                break;
-            }
-        }
-        fit
-    }
-
-    /// What stands for the type parameters in a call. With `before`, only what is known before
-    /// the lambda or object at that position is looked into.
-    pub(super) fn infer_arguments(
-        &mut self,
-        signature: Signature,
-        call: &Call,
-        before: Option<usize>,
-    ) -> Tys {
-        let made = signature.makes.and_then(|it| self.class_of(it));
-        let own = self.type_parameters(made.unwrap_or(signature.function));
-        let mut given = self.given_env(signature);
-        let explicit: Tys = own
-            .iter()
-            .zip(&call.type_arguments)
-            .flat_map(|(&it, &argument)| [it, argument])
-            .collect();
-        let mut bindings = match made {
-            // An inherited constructor's parameters are in terms of the class's own.
-            Some(_) => Bindings::new(&explicit, call.from),
-            None => {
-                given.insert_from_slice(0, &explicit);
-                Bindings::new(&given, call.from)
-            }
-        };
-        if let (Some(receiver), None) = (signature.receiver, made) {
-            self.unify_receiver(signature.function, receiver, &mut bindings);
-        }
-        // Lambdas come last, as their own parameters depend on the other arguments.
-        for lambdas in [false, true] {
-            for (position, &argument) in call.arguments.iter().enumerate() {
-                let is_lambda =
-                    matches!(argument.value, Value::At(at) if self.depends_on_place(at));
-                if is_lambda != lambdas
-                    || before.is_some_and(|it| it == position || (is_lambda && position > it))
-                {
-                    continue;
-                }
-                let Some(parameter) = self.parameter_for(signature, call, position) else {
-                    continue;
-                };
-                let pattern = self.argument_pattern(parameter);
-                let pattern =
-                    if made.is_some() { self.substitute(pattern, &given) } else { pattern };
-                if self.types.is_open(pattern) {
-                    let actual = self.argument_type(argument, pattern, call.from);
-                    self.unify(pattern, actual, &mut bindings);
-                }
-            }
-        }
-        let is_open = |&it: &Ty| !bindings.has(it);
-        if let Some(at) = call.at.filter(|_| before.is_some() && own.iter().any(is_open)) {
-            let (result, expected) = (self.open_result(signature, &own), self.expected(at));
-            self.unify(result, expected, &mut bindings);
-        }
-        let mut env = bindings.into_env();
-        for parameter in own {
-            if argument_for(&env, parameter).is_none() {
-                let default = self.default_of(parameter, &env);
-                env.extend(default.into_iter().flat_map(|default| [parameter, default]));
-            }
-        }
-        if made.is_some() {
-            let inherited: Tys = given
-                .iter()
-                .enumerate()
-                .map(|(at, &it)| if at % 2 == 1 { self.substitute(it, &env) } else { it })
-                .collect();
-            env.extend(inherited);
-        }
-        env
-    }
-
-    /// The written result of a signature, in terms of its type parameters `own`.
-    fn open_result(&mut self, signature: Signature, own: &[Ty]) -> Ty {
-        match signature.makes.and_then(|it| self.class_of(it)) {
-            Some(class) => {
-                let env = self.zipped(own, own);
-                self.instance_with(class, env)
-            }
-            None => self.written_type_of(signature.function).unwrap_or(Ty::UNKNOWN),
-        }
-    }
-
-    /// Whether the value at `at` is a lambda, an object or a call that takes types from its place.
-    fn depends_on_place(&mut self, at: At) -> bool {
-        match self.expr(at) {
-            Expr::Decl(decl) => self.outline(at.file)[decl].kind != DeclKind::Class,
-            Expr::Call { .. } => self.body(at.file).expectation(at.node).is_some(),
-            _ => false,
-        }
-    }
-
-    fn unify_receiver(&mut self, function: Symbol, receiver: Ty, bindings: &mut Bindings) {
-        let (outline, body) = (self.outline(function.file), self.body(function.file));
-        let shape = body.shape(function.decl);
-        let explicit = body[shape.parameters]
-            .first()
-            .filter(|&&it| outline[it].flags.contains(Flags::RECEIVER));
-        if let Some(node) = shape.receiver.or(explicit.and_then(|&it| body[it].written)) {
-            let pattern = self.written(At::within(function, node));
-            let takes_class = outline[function.decl].flags.contains(Flags::CLASS_METHOD);
-            let receiver = if takes_class { self.class_type(receiver) } else { receiver };
-            self.unify(pattern, receiver, bindings);
-        }
-    }
-
-    fn result_of_call(&mut self, signature: Signature, call: &Call) -> Ty {
-        if let Some(instance) = signature.makes {
-            let Type::Instance(class, Env::EMPTY) = self.kind(instance) else { return instance };
-            let parameters = self.type_parameters(class);
-            if parameters.is_empty() {
-                return instance;
-            }
-            let env = self.infer_arguments(signature, call, None);
-            let arguments: Tys = parameters
-                .iter()
-                .map(|&it| argument_for(&env, it).unwrap_or(Ty::UNKNOWN))
-                .collect();
-            let env = self.zipped(&parameters, &arguments);
-            return self.instance_with(class, env);
-        }
-        let result = self.result(signature.function);
-        if !self.types.is_open(result) {
-            return result;
-        }
-        let is_generic = self.semantics(call.from).classes_are_objects
-            || self.semantics(call.from).is_static
-            || !self
-                .body(signature.function.file)
-                .shape(signature.function.decl)
-                .type_parameters
-                .is_empty();
-        let env = if is_generic {
-            self.infer_arguments(signature, call, None)
-        } else {
-            self.given_env(signature)
-        };
-        let result = self.substitute(result, &env);
-        self.force(result)
     }
 
     /// What a signature gives, with its own type parameters left open.

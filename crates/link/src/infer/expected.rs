@@ -1,6 +1,6 @@
 //! What the place of a lambda, object or list expects of it, which types a lambda's parameters.
 
-use codefathom_model::{DeclKind, Expectation, Expr, Flags, Space, Symbol};
+use codefathom_model::{Builtin, DeclKind, Expectation, Expr, Flags, Space, Symbol};
 
 use super::{Wanted, calls::Signature, fits::Fit};
 use crate::{
@@ -151,7 +151,7 @@ impl Binder<'_> {
         let body = self.body(function.file);
         let own = body[body.shape(function.decl).parameters][position];
         match self.decl(function.sibling(own)).flags.contains(Flags::REST) {
-            true => Some(self.builtin(function.file, codefathom_model::Builtin::List, &[ty])),
+            true => Some(self.builtin(function.file, Builtin::List, &[ty])),
             false => Some(self.force(ty)).filter(|it| it.is_known()),
         }
     }

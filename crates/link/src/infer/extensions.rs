@@ -162,8 +162,10 @@ impl Binder<'_> {
 
     /// Whether the package of `method` is around some code of `from`, or is imported there.
     fn is_in_view(&mut self, method: Symbol, from: codefathom_model::FileId) -> bool {
-let outline = self.outline(method.file);
-if let Some(interface) = self.providing_interface(method) { return self.is_named_in(interface, from); }
+        let outline = self.outline(method.file);
+        if let Some(interface) = self.providing_interface(method) {
+            return self.is_named_in(interface, from);
+        }
         if let Some(block) =
             self.parent(method).filter(|&it| self.decl(it).kind == DeclKind::Extension)
         {

@@ -5,6 +5,7 @@ use codefathom_model::{DeclKind, Expr, FileId, ImportKind, Symbol};
 use super::{calls::Signature, names::MOST_TWINS};
 use crate::{
     Binder,
+    shared::Topic,
     types::{At, Ty},
 };
 
@@ -39,7 +40,8 @@ impl Binder<'_> {
     /// Whether a blanket implements `interface` for `receiver`. Each is listed under the interface's
     /// name, by a marker inside it.
     pub(super) fn is_covered_by_blanket(&mut self, interface: Symbol, receiver: Ty) -> bool {
-        let markers = self.shared(interface.file).extensions(self.key_of(interface));
+        let key = self.key_of(interface);
+        let markers = self.listed(interface.file, Topic::Extension(key));
         markers.iter().take(MOST_TWINS).any(|&marker| {
             let is_marker = self.decl(marker).kind == DeclKind::Object;
             self.parent(marker).filter(|_| is_marker).is_some_and(|block| {

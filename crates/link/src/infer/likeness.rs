@@ -44,30 +44,31 @@ impl Binder<'_> {
             && (self.is_same_erased(gives, wanted) || self.types.is_open(wanted))
     }
 
-    fn is_same_erased(&self, one: Ty, other: Ty) -> bool {
+    fn is_same_erased(&mut self, one: Ty, other: Ty) -> bool {
         match (self.kind(one), self.kind(other)) {
             // Function types and structural ones are each written anew, and are not looked into.
             (Type::Parameter(_), Type::Parameter(_))
             | (Type::Function { .. }, Type::Function { .. }) => true,
             (Type::Instance(a, _), Type::Instance(b, _))
-                if [a, b]
-                    .iter()
-                    .all(|it| self.program.outline(it.file)[it.decl].kind == DeclKind::Object) =>
+                if [a, b].iter().all(|it| self.decl(*it).kind == DeclKind::Object) =>
             {
                 true
             }
             (Type::Tuple { items: one, .. }, Type::Tuple { items: other, .. }) => {
-                let (one, other) = (&self.types[one], &self.types[other]);
+                let (one, other) = (self.types.items(one), self.types.items(other));
                 one.len() == other.len()
-                    && one.iter().zip(other).all(|(&a, &b)| self.is_same_erased(a, b))
+                    && one.into_iter().zip(other).all(|(a, b)| self.is_same_erased(a, b))
             }
             (Type::Instance(a, one), Type::Instance(b, other)) => {
                 a == b
                     && self
                         .types
-                        .pairs(one)
-                        .zip(self.types.pairs(other))
-                        .all(|(a, b)| self.is_same_erased(a.1, b.1))
+                        .items(one)
+                        .into_iter()
+                        .zip(self.types.items(other))
+                        .skip(1)
+                        .step_by(2)
+                        .all(|(a, b)| self.is_same_erased(a, b))
             }
             _ => one == other,
         }

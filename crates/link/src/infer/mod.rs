@@ -23,6 +23,7 @@
 
 mod ancestry;
 mod calls;
+mod candidates;
 mod computed;
 mod constness;
 mod conversions;
@@ -34,10 +35,12 @@ mod flow;
 mod function_references;
 mod generics;
 mod implementations;
+mod instantiation;
 mod likeness;
 mod members;
 mod names;
 mod narrowing;
+mod overload_sets;
 mod overloads;
 mod protocols;
 mod scopes;

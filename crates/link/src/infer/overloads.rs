@@ -1,18 +1,17 @@
 //! The choice among overloads that are each a function of their own, by the cost of converting
 //! each argument. An unknown argument rules nothing out, and leaves a tie undecided.
 
-use codefathom_model::{Builtin, DeclKind, Expr, FileId, Flags, Key, Member, Role, Symbol};
+use codefathom_model::{DeclKind, Expr, Flags, Key, Member, Role, Symbol};
 use smallvec::SmallVec;
 
 use super::{
-    Wanted,
     calls::{Call, Signature, Value},
     conversions::cost,
     scopes::Symbols,
 };
 use crate::{
     Binder,
-    types::{Env, Ty, Type},
+    types::{Ty, Type},
 };
 
 /// The outcome of a choice.
@@ -50,139 +49,6 @@ struct Ranked {
 }
 
 impl Binder<'_> {
-    /// The functions that a call of `first` chooses among: its namesakes, then inherited ones, then
-    /// extension methods.
-    pub(super) fn overload_set(
-        &mut self,
-        first: Signature,
-        from: FileId,
-        out: &mut SmallVec<[Signature; 2]>,
-    ) {
-        let function = first.function;
-        let (decl, key) = (self.decl(function), self.key_of(function));
-        if !decl.is_symbol() {
-            return out.push(first);
-        }
-        let receiver = first.receiver.filter(|_| first.makes.is_none());
-        let (owner, given) = (self.owner_of(function), receiver.and_then(|it| self.class_of(it)));
-        if receiver.is_none() || given == owner || !self.is_extension_method(function) {
-            for function in self.own_overloads(function, from) {
-                // Called as a member of its own class, an extension method is a plain function.
-                let receiver = first.receiver.filter(|_| !self.is_extension_method(function));
-                out.push(Signature { function, receiver, ..first });
-            }
-        }
-        let semantics = self.semantics(from);
-        let inherits =
-            first.makes.is_none() && semantics.members_in_scope && !semantics.includes_text;
-        if let Some(class) = given.or(owner).filter(|_| inherits) {
-            self.inherited_overloads(first, class, out);
-        }
-        if let Some(receiver) = receiver {
-            let mut detached = self.detached_methods(Wanted::special(key, from), receiver);
-            if !semantics.members_in_scope {
-                // A blanket never overlaps with what a type has itself, and hides the interface's default.
-                let is_detached = detached.contains(&function);
-                out.retain(|_| !is_detached);
-                detached.retain(|&mut it| {
-                    is_detached && (it == function || self.providing_interface(it).is_none())
-                });
-            }
-            out.extend(detached.into_iter().map(|function| Signature { function, ..first }));
-        }
-        out.extend(Some(first).filter(|_| out.is_empty()));
-    }
-
-    fn own_overloads(&mut self, function: Symbol, from: FileId) -> Symbols {
-        let (semantics, mut own) = (self.semantics(from), self.namesakes(function));
-        own.retain(|&mut it| self.decl(it).kind.is_function());
-        if own.len() < 2 || self.program.is_prelude(function.file) {
-            return own;
-        }
-        if semantics.includes_text {
-            // A definition elsewhere is known here by its prototype, which also has the defaults.
-            own.retain(|&mut it| {
-                let is_declared =
-                    self.parent(it).is_some_and(|it| self.decl(it).kind != DeclKind::Extension);
-                it == function
-                    || (is_declared && (self.includes(from, it.file) || it.file == function.file))
-            });
-            own.sort_by_key(|&it| !self.decl(it).flags.contains(Flags::BODILESS));
-            let mut defined = Symbols::new();
-            own.retain(|&mut it| {
-                let definition = self.definition_of(it).unwrap_or(it);
-                let is_new = !defined.contains(&definition);
-                defined.push(definition);
-                is_new
-            });
-            // A macro leaves no function of its name to be called, nor a choice between its forms.
-            let is_macro = self.decl(function).flags.contains(Flags::MACRO);
-            own.retain(|&mut it| {
-                it == function || !(is_macro || self.decl(it).flags.contains(Flags::MACRO))
-            });
-        } else if semantics.members_in_scope {
-            let is_partial = self
-                .owner_of(function)
-                .is_some_and(|it| self.decl(it).flags.contains(Flags::PARTIAL));
-            own.retain(|&mut it| {
-                it.file == from || is_partial || !self.decl(it).flags.contains(Flags::PRIVATE)
-            });
-        } else {
-            // Namesakes in one block are for different platforms.
-            own.dedup_by_key(|it| self.parent(*it));
-            // An inherent method hides those of traits.
-            own.truncate(if self.implements_interface(function) { own.len() } else { 1 });
-        }
-        if own.is_empty() { Symbols::from_slice(&[function]) } else { own }
-    }
-
-    /// Adds the namesakes of `first` that `class` inherits from beyond the type that declares it.
-    fn inherited_overloads(
-        &mut self,
-        first: Signature,
-        class: Symbol,
-        out: &mut SmallVec<[Signature; 2]>,
-    ) {
-        let (key, owner) = (self.key_of(first.function), self.owner_of(first.function));
-        let mut ancestors: Symbols =
-            self.ancestry(class).into_iter().filter_map(|it| self.class_of(it)).collect();
-        // A prelude's class leaves its methods to the interfaces that it implements.
-        let is_library_class = |this: &mut Self, it: Symbol| {
-            this.program.is_prelude(it.file) && this.decl(it).kind == DeclKind::Class
-        };
-        let has_interface_members = self.semantics(class.file).inherits_from_interfaces
-            || self.decl(class).kind == DeclKind::Interface
-            || ancestors.iter().chain([&class]).any(|&it| is_library_class(self, it));
-        ancestors
-            .retain(|&mut it| has_interface_members || self.decl(it).kind != DeclKind::Interface);
-        ancestors.extend(self.builtin_class(class.file, Builtin::Object));
-        let after = ancestors.iter().position(|&it| Some(it) == owner).map_or(0, |it| it + 1);
-        for &base in &ancestors[after..] {
-            let parts = self.with_extensions(base);
-            let Some(inherited) = parts.into_iter().find_map(|part| self.first_member(part, key))
-            else {
-                continue;
-            };
-            let env = first.receiver.and_then(|it| self.upcast(it, base)).unwrap_or(Env::EMPTY);
-            for function in self.namesakes(inherited) {
-                if self.decl(function).kind.is_function() {
-                    out.push(Signature { function, env, ..first });
-                }
-            }
-        }
-    }
-
-    pub(super) fn is_extension_method(&mut self, function: Symbol) -> bool {
-        self.decl(function).flags.contains(Flags::STATIC) && self.has_receiver(function)
-    }
-
-    pub(super) fn has_receiver(&mut self, function: Symbol) -> bool {
-        let (outline, body) = (self.outline(function.file), self.body(function.file));
-        body[body.shape(function.decl).parameters]
-            .first()
-            .is_some_and(|&it| outline[it].flags.contains(Flags::RECEIVER))
-    }
-
     pub(super) fn surely_fitting(&mut self, candidates: &[Signature], call: &Call) -> Choice {
         let ranked: SmallVec<[Ranked; 4]> =
             candidates.iter().filter_map(|&it| self.rank(it, call)).collect();
@@ -249,8 +115,8 @@ impl Binder<'_> {
         if rival.is_certain && rival.cost < cost::DETACHED {
             return true;
         }
-        // Gathering or extending is tried last, so it alone can't speak against a function.
-        rival.cost >= best.cost + cost::GATHERED
+        // A default, gathering or extending only counts between functions that both fit.
+        (rival.cost == best.cost + 1 || rival.cost >= best.cost + cost::GATHERED)
             && (0..call.arguments.len()).any(|position| {
                 let [one, other] = [best, rival].map(|it| {
                     let parameter = self.parameter_for(it.signature, call, position)?;
@@ -299,12 +165,14 @@ impl Binder<'_> {
             self.decl(signature.function.sibling(it)).flags.contains(Flags::REST)
         });
         let mut is_gathered = gathers;
+        let explicit = self.explicit_arguments(signature.function, call);
         for (position, argument) in call.arguments.iter().enumerate() {
             let Some(parameter) = self.parameter_for(signature, call, position) else { continue };
             let actual = self.known_argument(argument.value);
             ranked.cost += self.output_mismatch(argument.value, parameter)?;
             let whole = self.written_type_of(parameter).unwrap_or(Ty::UNKNOWN);
             let whole = self.in_signature(whole, signature);
+            let whole = self.substitute(whole, &explicit);
             let is_rest = gathers && position + 1 >= parameters.len();
             let as_whole = (!is_rest
                 || (call.arguments.len() == parameters.len() && actual != Ty::UNKNOWN))

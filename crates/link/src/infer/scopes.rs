@@ -116,10 +116,11 @@ impl<'a> Binder<'a> {
                 self.own_or_inherited(this, wanted, vague)
             }
             DeclKind::Namespace => {
-let package = &self.home(class.sibling(decl))?.name;
-self.in_package(package, wanted).filter(|_| role != Role::Import).map(Found::of) }
-DeclKind::Extension if class.sibling(decl) != extension => {
-self.around_extended(class.sibling(decl), wanted, role, vague)
+                let package = &self.home(class.sibling(decl))?.name;
+                self.in_package(package, wanted).filter(|_| role != Role::Import).map(Found::of)
+            }
+            DeclKind::Extension if class.sibling(decl) != extension => {
+                self.around_extended(class.sibling(decl), wanted, role, vague)
             }
             _ => None,
         })
@@ -136,8 +137,15 @@ self.around_extended(class.sibling(decl), wanted, role, vague)
             own.or_else(|| this.in_package(&home?.name, wanted)).unwrap_or(Meaning::ABSENT)
         });
         match declared {
-            // An import that is being resolved can't come from another one beside it.
-            Meaning::ABSENT if role == Role::Import && home.is_some() => None,
+            // An import that is being resolved can't come from another one beside it, unless
+            // text is read in order.
+            Meaning::ABSENT
+                if role == Role::Import
+                    && home.is_some()
+                    && !self.semantics(scope.file).includes_text =>
+            {
+                None
+            }
             Meaning::ABSENT => self.through_globs(scope, wanted),
             meaning => Some(meaning),
         }

@@ -1,6 +1,6 @@
 //! Inference of type arguments, by matching a written pattern against an actual type.
 
-use codefathom_model::{Builtin, DeclKind, FileId, Flags, Key, Space, Symbol};
+use codefathom_model::{Builtin, DeclKind, Expr, FileId, Flags, Key, Space, Symbol};
 
 use super::{Meaning, Wanted, fits::Fit};
 use crate::{
@@ -172,7 +172,7 @@ impl Binder<'_> {
 
     fn is_prelude_mapping(&mut self, ty: Ty) -> bool {
         matches!(self.kind(ty), Type::Computed(at, _) if self.program.is_prelude(at.file)
-            && matches!(self.expr(at), codefathom_model::Expr::Mapped { .. }))
+            && matches!(self.expr(at), Expr::Mapped { .. }))
     }
 
     fn unify_instance(

@@ -1,7 +1,7 @@
 //! Written types: annotations, aliases and the bases of classes.
 
 use codefathom_model::{
-    Builtin, DeclKind, Expr, FileId, Flags, List, Literal, NodeId, Operator, Symbol,
+    Builtin, DeclId, DeclKind, Expr, FileId, Flags, Key, List, Literal, NodeId, Operator, Symbol,
 };
 
 use super::{Meaning, members::Source};
@@ -311,18 +311,14 @@ impl Binder<'_> {
     pub(super) fn builtin_class(&mut self, file: FileId, builtin: Builtin) -> Option<Symbol> {
         let ((module, key), family) = (self.rules(file).builtin(builtin), self.family(file));
         let file = self.program.prelude_file(family, module);
-        let decl = self.outline(file).member(codefathom_model::DeclId::MODULE, key, false)?;
+        let decl = self.outline(file).member(DeclId::MODULE, key, false)?;
         Some(Symbol { file, decl })
     }
 
     /// The prelude's declaration of `name`.
-    pub(super) fn in_prelude(
-        &mut self,
-        from: FileId,
-        name: codefathom_model::Key,
-    ) -> Option<Symbol> {
+    pub(super) fn in_prelude(&mut self, from: FileId, name: Key) -> Option<Symbol> {
         let file = self.program.prelude_file(self.family(from), 0);
-        let decl = self.outline(file).member(codefathom_model::DeclId::MODULE, name, false)?;
+        let decl = self.outline(file).member(DeclId::MODULE, name, false)?;
         Some(Symbol { file, decl })
     }
 
@@ -348,10 +344,8 @@ impl Binder<'_> {
     pub(super) fn literal(&mut self, file: FileId, literal: Literal) -> Ty {
         let (builtin, key) = match literal {
             Literal::Nothing => return Ty::NOTHING,
-            Literal::Boolean(value) => {
-                (Builtin::Boolean, Some(codefathom_model::Key(value.into())))
-            }
-            Literal::Integer(value) => (Builtin::Number, Some(codefathom_model::Key(value.into()))),
+            Literal::Boolean(value) => (Builtin::Boolean, Some(Key(value.into()))),
+            Literal::Integer(value) => (Builtin::Number, Some(Key(value.into()))),
             Literal::Number => (Builtin::Number, None),
             Literal::String(name) => (Builtin::String, Some(self.outline(file).names.key(name))),
             Literal::LongString => (Builtin::String, None),

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use codefathom_model::{DeclKind, Flags, ImportKind, NodeId, Role, Space, Span};
+use codefathom_model::{DeclId, DeclKind, Flags, ImportKind, NodeId, Role, Space, Span};
 
 use super::Extractor;
 use crate::syntax::{Lower, Node};
@@ -85,7 +85,7 @@ impl<'t> Extractor<'t> {
     /// A macro belongs to the file, wherever it is defined.
     fn define_macro(&mut self, node: Node<'t>) -> Option<()> {
         let (name, parameters) = (node.field("name")?, node.field("parameters"));
-        let outer = std::mem::replace(&mut self.out.owner, codefathom_model::DeclId::MODULE);
+        let outer = std::mem::replace(&mut self.out.owner, DeclId::MODULE);
         let kind = if parameters.is_some() { DeclKind::Function } else { DeclKind::Constant };
         let is_guard =
             self.out.outline.decls[1..].iter().all(|it| it.span.start > node.span().start)

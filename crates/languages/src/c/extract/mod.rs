@@ -3,6 +3,7 @@
 mod constructions;
 mod declarations;
 mod declarators;
+mod functions;
 mod macros;
 mod types;
 
@@ -14,7 +15,7 @@ use self::declarations::has_word;
 use crate::{
     builder::{Builder, Items},
     preprocess::{looks_like_cpp, prepare_c},
-    syntax::{Grammar, Lower, Node},
+    syntax::{Grammar, Lower, Node, Operations},
 };
 
 static C: Grammar = Grammar::new(|| tree_sitter_c::LANGUAGE.into());

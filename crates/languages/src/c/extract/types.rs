@@ -1,6 +1,6 @@
 //! Qualified names, written types, classes and enumerations.
 
-use codefathom_model::{DeclId, DeclKind, Expr, Flags, Literal, NodeId, Role, Space};
+use codefathom_model::{DeclId, DeclKind, Expr, Flags, ImportKind, Literal, NodeId, Role, Space};
 
 use super::Extractor;
 use crate::{
@@ -49,11 +49,7 @@ impl<'t> Extractor<'t> {
             "dependent_name" => self.path(object, node.first()?, role, space),
             "decltype" => self.written(Some(node)),
             _ if node.text() == "std" && object.is_none() => {
-                let import = self.out.import(
-                    STANDARD_NAMESPACE,
-                    node.span(),
-                    codefathom_model::ImportKind::Implied,
-                );
+                let import = self.out.import(STANDARD_NAMESPACE, node.span(), ImportKind::Implied);
                 Some(self.out.module(import))
             }
             _ => Some(match object {

@@ -5,7 +5,7 @@ use codefathom_model::{Builtin, Expectation, Expr, Flags, NodeId, Role, Space, S
 use super::Extractor;
 use crate::{
     builder::Items,
-    syntax::{Lower, Node},
+    syntax::{Lower, Node, Operations},
 };
 
 impl<'t> Extractor {

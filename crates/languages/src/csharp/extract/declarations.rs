@@ -1,6 +1,6 @@
 //! Namespaces, usings and types.
 
-use codefathom_model::{DeclId, DeclKind, Flags, ImportKind, Key, NodeId, Role, Scope};
+use codefathom_model::{DeclId, DeclKind, Flags, ImportKind, Key, NodeId, Role, Scope, Space};
 
 use super::Extractor;
 use crate::{
@@ -53,7 +53,7 @@ impl<'t> Extractor {
             return self.written_as(Some(name), Role::Decorator);
         }
         let whole = format!("{}Attribute", name.text());
-        Some(self.out.name(name.span(), &whole, Role::Decorator, codefathom_model::Space::Type))
+        Some(self.out.name(name.span(), &whole, Role::Decorator, Space::Type))
     }
 
     /// Records the attributes of `decl`, whose signature starts after them.

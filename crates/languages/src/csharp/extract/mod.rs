@@ -12,7 +12,7 @@ use codefathom_model::{
 use crate::{
     builder::{Builder, Items},
     preprocess::prepare_csharp,
-    syntax::{Grammar, Lower, Node},
+    syntax::{Grammar, Lower, Node, Operations},
 };
 
 static GRAMMAR: Grammar = Grammar::new(|| tree_sitter_c_sharp::LANGUAGE.into());

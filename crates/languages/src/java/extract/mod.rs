@@ -10,7 +10,7 @@ use codefathom_model::{
 
 use crate::{
     builder::{Builder, Items},
-    syntax::{Grammar, Lower, Node},
+    syntax::{Grammar, Lower, Node, Operations},
 };
 
 static GRAMMAR: Grammar = Grammar::new(|| tree_sitter_java::LANGUAGE.into());

@@ -8,7 +8,7 @@ use ra_ap_parser::SyntaxKind::*;
 use super::{Extractor, after, child, inside, kind, parts};
 use crate::{
     builder::Items,
-    syntax::{Lower, Node},
+    syntax::{Lower, Node, Operations},
 };
 
 impl<'t> Extractor {
@@ -130,8 +130,10 @@ impl<'t> Extractor {
             LET_STMT | LET_EXPR => {
                 let (written, value) =
                     (self.written(after(node, COLON)), self.visit(after(node, EQ)));
-                let written =
-                    written.filter(|_| after(node, COLON).is_none_or(|it| it.text() != "Vec<_>"));
+                let (written, value) = match after(node, COLON).filter(|it| it.text() == "Vec<_>") {
+                    Some(at) => (None, self.list_or(at, value, written)),
+                    None => (written, value),
+                };
                 self.visit(child(node, LET_ELSE));
                 self.pattern(operands.next()?, written, value);
                 None
@@ -171,6 +173,20 @@ impl<'t> Extractor {
             }
             _ => self.item(node),
         }
+    }
+
+    /// `value`, which knows the items of the list, or if it is unknown just the type `written`.
+    fn list_or(
+        &mut self,
+        at: Node<'t>,
+        value: Option<NodeId>,
+        written: Option<NodeId>,
+    ) -> Option<NodeId> {
+        if value.is_some_and(|it| matches!(self.out.expr(it), Expr::Builtin(..))) {
+            return value;
+        }
+        let bare = self.cast(at, None, written);
+        self.either(at, value, bare)
     }
 
     fn either(

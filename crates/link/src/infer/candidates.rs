@@ -1,0 +1,133 @@
+//! Narrows the signatures of a callee down to the one that a call uses.
+
+use codefathom_model::{DeclId, Expr, Flags};
+use smallvec::SmallVec;
+
+use super::{
+    Choice,
+    calls::{Call, Signature, Signatures},
+    fits::Fit,
+};
+use crate::{
+    Binder,
+    types::{At, Ty, Type},
+};
+
+impl Binder<'_> {
+    /// The first signature of `callee` that the arguments don't rule out.
+    pub(super) fn choose(&mut self, callee: Ty, call: &Call) -> Option<Signature> {
+        self.choice(callee, call).as_ref().map(Choice::signature)
+    }
+
+    pub(super) fn choice(&mut self, callee: Ty, call: &Call) -> Option<Choice> {
+        let candidates = self.signatures(call.from, callee, call.new);
+        self.choice_among(candidates, call)
+    }
+
+    pub(super) fn choice_among(
+        &mut self,
+        mut candidates: Signatures,
+        call: &Call,
+    ) -> Option<Choice> {
+        let (first, overloads) = (*candidates.first()?, self.semantics(call.from).overloads);
+        // Where macros hide arguments, their number rules out no lone function.
+        if candidates.len() > 1
+            || (overloads && (first.makes.is_some() || !self.semantics(call.from).includes_text))
+        {
+            candidates.retain(|&mut it| self.takes_count(it, call));
+        }
+        match *candidates {
+            [] => Some(Choice::Tie(first)),
+            _ if overloads && self.has_rivals_in_library(first.function) => {
+                Some(self.surely_fitting(&candidates, call))
+            }
+            [only]
+                if overloads && self.has_unseen_rivals(only, call) && !self.may_fit(only, call) =>
+            {
+                Some(Choice::Elsewhere(only))
+            }
+            [only] => Some(Choice::Clear(only)),
+            _ if overloads => Some(match self.best_overload(&candidates, call)? {
+                Choice::Tie(first) if !self.semantics(call.from).members_in_scope => self
+                    .common_interface_method(candidates.into_iter())
+                    .map_or(Choice::Tie(first), |method| Choice::Shared(first, method)),
+                choice => choice,
+            }),
+            _ => self.first_fitting(&candidates, call).map(Choice::Clear),
+        }
+    }
+
+    /// Whether `only` is an operator or extends a library's type, which may have its own.
+    fn has_unseen_rivals(&mut self, only: Signature, call: &Call) -> bool {
+        let callee = call.at.and_then(|at| match self.expr(at) {
+            Expr::Call { callee, .. } => Some(at.to(callee)),
+            _ => None,
+        });
+        callee.is_some_and(|it| self.is_unspelled(it))
+            || (self.is_extension_method(only.function)
+                && only.receiver.is_some_and(|it| matches!(self.kind(it), Type::External(..))))
+    }
+
+    /// Whether `at` is a member that is used by a mark, as an operator is, and not by its name.
+    pub(crate) fn is_unspelled(&mut self, at: At) -> bool {
+        let node = self.body(at.file)[at.node];
+        matches!(node.expr, Expr::Member { name, .. } if ((node.span.end - node.span.start) as usize) < self.outline(at.file).names[name].len())
+    }
+
+    fn first_fitting(&mut self, candidates: &[Signature], call: &Call) -> Option<Signature> {
+        for &candidate in candidates {
+            match self.aside(|this| this.takes_types(candidate, call)) {
+                Fit::No => continue,
+                Fit::Maybe => self.memo.infer(),
+                Fit::Yes => {}
+            }
+            return Some(candidate);
+        }
+        self.memo.infer();
+        candidates.last().copied()
+    }
+
+    pub(super) fn takes_count(&mut self, signature: Signature, call: &Call) -> bool {
+        let (outline, body) =
+            (self.outline(signature.function.file), self.body(signature.function.file));
+        if call.type_arguments.len()
+            > body[body.shape(signature.function.decl).type_parameters].len()
+            && signature.makes.is_none()
+        {
+            return false;
+        }
+        let parameters = self.parameters_of(signature);
+        if let Some(spread) = call.arguments.iter().position(|it| it.is_spread) {
+            let takes_rest = parameters
+                .iter()
+                .any(|&it| outline[it].flags.intersects(Flags::REST | Flags::NAMED_REST));
+            return takes_rest
+                || (self.semantics(call.from).classes_are_objects && spread <= parameters.len());
+        }
+        let taken: Option<SmallVec<[_; 8]>> =
+            (0..call.arguments.len()).map(|it| self.parameter_for(signature, call, it)).collect();
+        let is_required = |&&it: &&DeclId| {
+            !outline[it].flags.intersects(Flags::OPTIONAL | Flags::REST | Flags::NAMED_REST)
+        };
+        taken.is_some_and(|taken| {
+            parameters
+                .iter()
+                .filter(is_required)
+                .all(|&it| taken.iter().any(|other| other.decl == it))
+        })
+    }
+
+    fn takes_types(&mut self, signature: Signature, call: &Call) -> Fit {
+        let mut fit = Fit::Yes;
+        for (position, &argument) in call.arguments.iter().enumerate() {
+            let Some(parameter) = self.parameter_for(signature, call, position) else { continue };
+            let wanted = self.parameter_type(signature, parameter);
+            let actual = self.argument_type(argument, wanted, call.from);
+            fit = fit.min(self.fits(call.from, actual, wanted));
+            if fit == Fit::No {
+                break;
+            }
+        }
+        fit
+    }
+}
