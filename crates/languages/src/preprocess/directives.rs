@@ -61,7 +61,9 @@ fn odds(condition: &[u8], dialect: Dialect) -> Odds {
         (b"__cplusplus", next) if dialect == Dialect::C && next != Some(b"|") => {
             Odds::OtherLanguage
         }
-        (b"__ASSEMBLY__" | b"__ASSEMBLER__" | b"__OBJC__", None) => Odds::OtherLanguage,
+        (b"__ASSEMBLY__" | b"__ASSEMBLER__" | b"__OBJC__" | b"DOXYGEN", None) => {
+            Odds::OtherLanguage
+        }
         (b"!", _) if dialect == Dialect::CSharp => Odds::Unlikely,
         _ => Odds::Open,
     }

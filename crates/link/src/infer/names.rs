@@ -90,6 +90,10 @@ impl Binder<'_> {
                     let body = self.body(symbol.file);
                     body[body.shape(symbol.decl).type_parameters].len() == usize::from(count)
                 }
+                // Where enumerators leak into the scope around them, none hides a type.
+                Space::Type if kind == DeclKind::EnumMember => {
+                    !self.semantics(symbol.file).includes_text
+                }
                 _ => true,
             }
     }

@@ -1,6 +1,6 @@
 //! Constructions that C++ writes without a call: in a declaration, with braces, or of a base.
 
-use codefathom_model::{DeclKind, Expr, NodeId, Role, Space};
+use codefathom_model::{DeclKind, Expr, NodeId, Role, Space, Span};
 
 use super::Extractor;
 use crate::{
@@ -26,7 +26,8 @@ impl<'t> Extractor<'t> {
             .children()
             .map(|it| self.argument(it).unwrap_or_else(|| self.out.unknown(it.span())))
             .collect();
-        self.call(list, class, &arguments, true)
+        let whole = Span::new(self.out.body[class].span.start, list.span().end);
+        Some(self.out.call(whole, class, &arguments, true))
     }
 
     /// In a function, `T name(a)` is a variable, and what look like types are its arguments.

@@ -122,6 +122,8 @@ impl<'t> Extractor {
             }
             "conversion_operator_declaration" => {
                 self.out.decl(decl).flags.set(Flags::EXPLICIT, node.child("explicit").is_some());
+                let target = node.field("type").map_or("", Node::text);
+                self.out.decl(decl).name = self.out.intern(&format!("operator {target}"));
                 self.out.add_member_as(owner, CONVERSION, decl, false);
             }
             "destructor_declaration" => {

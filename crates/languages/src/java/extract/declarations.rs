@@ -47,8 +47,8 @@ impl<'t> Extractor<'t> {
                     self.declare(DeclKind::EnumMember, node.field("name")?, node, Flags::EXPORTED);
                 self.annotate(decl, node);
                 if node.field("arguments").is_some() {
-                    let own = self.out.owner;
-                    let (name, binding) = (self.out.outline[own].name, Some(own));
+                    // The constant's name is all that stands for the constructor.
+                    let (name, binding) = (self.out.outline[decl].name, Some(self.out.owner));
                     let class = Expr::Name {
                         name,
                         role: Role::New,
