@@ -28,7 +28,7 @@ pub fn bare_parse(tools: &Tools, root: &Path) -> Result<Option<Command>> {
     let lines: String = jobs.iter().map(|(grammar, path)| format!("{grammar} {path}\n")).collect();
     let list = tools.scratch("sources");
     fs::write(&list, lines)?;
-    let mut command = Command::new(build_release("xtask", "bare-parse")?);
+    let mut command = Command::new(build_release("xtask", "--bin=bare-parse")?);
     command.current_dir(root).arg(list);
     Ok(Some(command))
 }

@@ -3,6 +3,7 @@
 mod accuracy;
 mod baseline;
 mod churn;
+mod fresh;
 mod speed;
 mod tools;
 
@@ -40,6 +41,15 @@ enum Task {
         #[arg(long, default_value_t = 1)]
         seed: u64,
     },
+    /// Times a question beside `git status`, after an edit and on a live index.
+    Fresh {
+        /// How often each is timed.
+        #[arg(long, default_value_t = 21, value_parser = clap::value_parser!(u16).range(1..1000))]
+        runs: u16,
+        /// The corpus of which ten copies are compared with one.
+        #[arg(long, default_value = "django")]
+        scaled: String,
+    },
     /// Compares `refs` with the language servers in FATHOM_ORACLE_DIR.
     Refs {
         #[arg(default_values = ["tiptap", "webpack", "flask"])]
@@ -65,6 +75,7 @@ fn run(task: Task) -> Result<()> {
         Task::Accuracy { corpora } => accuracy::report(corpora),
         Task::Bench { corpora, runs } => speed::report(&corpora, runs),
         Task::Churn { corpora, steps, seed } => churn::report(&corpora, steps, seed),
+        Task::Fresh { runs, scaled } => fresh::report(runs, &scaled),
         Task::Refs { corpora, show } => {
             let tools = Tools::new()?;
             corpora.iter().try_for_each(|name| {

@@ -23,9 +23,9 @@ const LANGUAGES: &str = "--languages=C,C#,C++,Go,Java,JavaScript,Python,Rust,Typ
 const PATIENCE: Duration = Duration::from_secs(120);
 
 /// What one run took.
-struct Cost {
-    time: Duration,
-    peak_bytes: u64,
+pub struct Cost {
+    pub time: Duration,
+    pub peak_bytes: u64,
 }
 
 /// Prints for each corpus the median times of up to `runs` runs, and the greatest use of memory.
@@ -68,7 +68,8 @@ fn print_row(tools: &Tools, name: &str, runs: u16) -> Result<()> {
     Ok(())
 }
 
-fn measure(command: &mut Command) -> Result<Cost> {
+/// Runs `command`, which must succeed.
+pub fn measure(command: &mut Command) -> Result<Cost> {
     let start = Instant::now();
     let child = command.stdout(Stdio::null()).stderr(Stdio::null()).spawn();
     let usage = child.map_err(|error| format!("cannot run {command:?}: {error}"))?.wait4()?;
@@ -78,7 +79,8 @@ fn measure(command: &mut Command) -> Result<Cost> {
     Ok(Cost { time: start.elapsed(), peak_bytes: usage.rusage.maxrss })
 }
 
-fn summary(costs: &mut [Cost]) -> Cost {
+/// The median time and the greatest use of memory.
+pub fn summary(costs: &mut [Cost]) -> Cost {
     costs.sort_by_key(|cost| cost.time);
     let peak_bytes = costs.iter().map(|cost| cost.peak_bytes).max().unwrap_or_default();
     Cost { time: costs[costs.len() / 2].time, peak_bytes }

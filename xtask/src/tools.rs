@@ -23,7 +23,7 @@ impl Tools {
     pub fn new() -> Result<Self> {
         let binary = match env::var_os("FATHOM_BIN") {
             Some(path) => path.into(),
-            None => build_release("codefathom", "fathom")?,
+            None => build_release("codefathom", "--bin=fathom")?,
         };
         Ok(Self { binary, scratch: TempDir::new()? })
     }
@@ -42,6 +42,16 @@ impl Tools {
         let mut command = Command::new(&self.binary);
         command.env("FATHOM_CACHE_DIR", self.cache()).arg("--root").arg(root);
         command
+    }
+
+    /// The example that serves a live index. With `FATHOM_BIN`, it must have been built with that.
+    pub fn live(&self, root: &Path) -> Result<Command> {
+        let mut command = Command::new(match env::var_os("FATHOM_BIN") {
+            Some(_) => self.binary.with_file_name("examples").join("live"),
+            None => build_release("codefathom", "--example=live")?,
+        });
+        command.env("FATHOM_CACHE_DIR", self.cache()).arg(root);
+        Ok(command)
     }
 
     /// One of the scripts in `bench/`.
@@ -68,17 +78,10 @@ pub fn output(command: &mut Command) -> Result<String> {
     Ok(String::from_utf8(done.stdout)?)
 }
 
-/// Builds a binary of the workspace with optimisation, and returns its path.
-pub fn build_release(package: &str, binary: &str) -> Result<PathBuf> {
+/// Builds the program that the flag `target` names, with optimisation, and returns its path.
+pub fn build_release(package: &str, target: &str) -> Result<PathBuf> {
     let mut cargo = Command::new(env!("CARGO"));
-    cargo.current_dir(WORKSPACE).args([
-        "build",
-        "--release",
-        "--package",
-        package,
-        "--bin",
-        binary,
-    ]);
+    cargo.current_dir(WORKSPACE).args(["build", "--release", "--package", package, target]);
     let messages = output(cargo.arg("--message-format=json-render-diagnostics"))?;
     let executable = messages.lines().find_map(|line| {
         serde_json::from_str::<Value>(line).ok()?["executable"].as_str().map(PathBuf::from)

@@ -84,7 +84,8 @@ impl Live {
         Self { project, lookout, current: None }
     }
 
-    /// A snapshot with every change that was made before this call.
+    /// A snapshot with every change that was made before this call. Drop it before the next, or
+    /// the store's log keeps growing.
     pub fn refresh(&mut self) -> Result<(Arc<Index>, Report), Error> {
         let is_unchanged = self.lookout.catch_up(self.project.root());
         if let Some(current) = self.current.as_ref().filter(|it| is_unchanged && it.is_latest()) {
@@ -111,16 +112,12 @@ impl Live {
     fn update(&mut self) -> Result<(Arc<Index>, Report), Error> {
         let Self { project, lookout, .. } = self;
         let (previous, lease) = (self.current.take(), project.lease()?);
-        // The log can be emptied only while no older snapshot is open: before the update if the
-        // caller holds on to each one until it has the next, and otherwise after it.
-        if let Some(previous) = previous.as_ref().filter(|it| it.is_latest()) {
-            previous.store.trim_log()?;
-        }
         let mut known = lookout.survey.clone();
         let survey = || known.take().map_or_else(|| lookout.walk(project), Ok);
         let update =
             Update { project, lease: &lease, previous: previous.as_ref().map(|it| &*it.index) };
         let Updated { index, mut report, store } = update.run(Start::Stored, survey)?;
+        // The log could not be emptied while the older snapshot was open.
         drop(previous);
         store.trim_log()?;
 

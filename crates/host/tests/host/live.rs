@@ -206,13 +206,11 @@ fn it_notices_what_others_do_to_the_store() {
 
 #[test]
 fn the_log_does_not_grow_without_end() {
-    for holds_on in [false, true] {
-        let sandbox = Sandbox::new("a.py");
-        let (mut live, mut held) = (Live::new(sandbox.project()), None);
-        for edit in 0..120 {
-            sandbox.write("a.py", format!("x{edit} = 1"));
-            held.replace(Some(live.refresh().unwrap().0).filter(|_| holds_on));
-        }
-        assert!(sandbox.project().status().unwrap().size < 10_000_000);
+    let sandbox = Sandbox::new("a.py");
+    let mut live = Live::new(sandbox.project());
+    for edit in 0..120 {
+        sandbox.write("a.py", format!("x{edit} = 1"));
+        live.refresh().unwrap();
     }
+    assert!(sandbox.project().status().unwrap().size < 10_000_000);
 }
