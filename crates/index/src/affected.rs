@@ -70,7 +70,8 @@ pub(crate) struct Plan {
 impl Plan {
     pub fn for_all(contents: &Contents) -> Self {
         let files: BTreeSet<_> = contents.parsed().map(|it| it.0).collect();
-        let renumberings = files.iter().map(|&it| (it, Renumbering::default())).collect();
+        let renumbered = contents.parsed().filter(|it| !it.1.linked.renumbering.is_identity());
+        let renumberings = renumbered.map(|it| (it.0, Renumbering::default())).collect();
         Self { files, renumberings, new_contributors: NewContributors::default() }
     }
 }

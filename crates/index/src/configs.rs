@@ -42,7 +42,10 @@ impl Resolver {
     /// Notes the problems, and adds this run's reads to those behind the links that were kept.
     pub fn record(&self, resolution: &mut Resolution) {
         resolution.problems.clone_from(&self.problems);
-        resolution.configs.append(&mut self.reads.lock().unwrap_or_else(PoisonError::into_inner));
+        for (path, &hash) in self.reads.lock().unwrap_or_else(PoisonError::into_inner).iter() {
+            // If a config has changed since it was checked, its old hash makes the next run see that.
+            resolution.configs.entry(path.clone()).or_insert(hash);
+        }
     }
 }
 

@@ -6,8 +6,9 @@ use codefathom_model::{Body, Facts, FileId, Links, Outline};
 
 use crate::{
     Error, Part, Store,
+    configs::Resolver,
     manifest::{Manifest, Record, StoredFacts, StoredLinks},
-    numbering::Numbering,
+    numbering::{Numbering, Renumbering},
     postings::Postings,
     terms::StoredTerm,
 };
@@ -16,49 +17,100 @@ use crate::{
 pub(crate) struct Contents {
     pub store: Box<dyn Store>,
     pub manifest: Manifest,
-    pub numbering: Numbering,
+    pub numbering: Arc<Numbering>,
     pub postings: Postings,
-    pub decoded: Vec<Decoded>,
+    decoded: Vec<OnceLock<Arc<Decoded>>>,
+    links: Vec<OnceLock<Arc<Links>>>,
+    /// Module look-up for these paths and configs, once it has been needed.
+    pub resolver: Option<Arc<Resolver>>,
 }
 
+/// What has been decoded of one version of a file. Snapshots share it.
 #[derive(Default)]
-pub(crate) struct Decoded {
-    outline: OnceLock<Arc<Outline>>,
-    body: OnceLock<Arc<Body>>,
-    links: OnceLock<Box<Links>>,
-    pub text: OnceLock<Arc<str>>,
+struct Decoded {
+    outline: OnceLock<Outline>,
+    body: OnceLock<Body>,
+    text: OnceLock<Arc<str>>,
 }
 
 impl Contents {
     pub fn new(store: Box<dyn Store>, manifest: Manifest) -> Self {
-        let decoded = manifest.records.iter().map(|_| Decoded::default()).collect();
-        let (numbering, postings) = (Numbering::new(&manifest), Postings::new(&manifest));
-        Self { store, manifest, numbering, postings, decoded }
+        let (numbering, postings) = (Arc::new(Numbering::new(&manifest)), Postings::new(&manifest));
+        let count = manifest.records.len();
+        let (decoded, links) = (vec![OnceLock::new(); count], vec![OnceLock::new(); count]);
+        Self { store, manifest, numbering, postings, decoded, links, resolver: None }
     }
 
-    /// Takes over the facts and texts that `previous`, which is of the same state, has decoded.
-    pub fn inherit(&mut self, previous: &Self) {
-        for (record, known) in previous.manifest.records.iter().zip(&previous.decoded) {
-            if let (Some(file), Some(_)) = (self.numbering.file(record.slot), known.outline.get()) {
-                let (outline, body, text) =
-                    (known.outline.clone(), known.body.clone(), known.text.clone());
-                self.decoded[file.index()] =
-                    Decoded { outline, body, text, links: OnceLock::new() };
+    /// The contents of an update that starts from this state, with what is decoded here.
+    pub fn successor(
+        &self,
+        store: Box<dyn Store>,
+        manifest: Manifest,
+        has_same_paths: bool,
+    ) -> Self {
+        if has_same_paths {
+            let (numbering, postings, resolver) =
+                (Arc::clone(&self.numbering), self.postings.clone(), self.resolver.clone());
+            return Self {
+                store,
+                manifest,
+                numbering,
+                postings,
+                decoded: self.decoded.clone(),
+                links: self.links.clone(),
+                resolver,
+            };
+        }
+        let mut next = Self::new(store, manifest);
+        for (record, decoded) in self.manifest.records.iter().zip(&self.decoded) {
+            if let Some(file) = next.numbering.file(record.slot) {
+                next.decoded[file.index()] = decoded.clone();
             }
         }
+        next
     }
 
     /// Forgets all that was decoded of `file`, and keeps its new facts if they are at hand.
     pub fn replace_facts(&mut self, file: FileId, facts: Option<Facts>) {
-        self.decoded[file.index()] = facts.map_or_else(Decoded::default, |facts| Decoded {
-            outline: Arc::new(facts.outline).into(),
-            body: Arc::new(facts.body).into(),
-            ..Decoded::default()
+        let decoded = facts.map(|it| Decoded {
+            outline: it.outline.into(),
+            body: it.body.into(),
+            text: OnceLock::new(),
         });
+        self.decoded[file.index()] = decoded.map(|it| Arc::new(it).into()).unwrap_or_default();
+        self.replace_links(file, None);
     }
 
     pub fn replace_links(&mut self, file: FileId, links: Option<Links>) {
-        self.decoded[file.index()].links = links.map(|it| Box::new(it).into()).unwrap_or_default();
+        self.links[file.index()] = links.map(|it| Arc::new(it).into()).unwrap_or_default();
+    }
+
+    /// Sets the lasting numbers of an edited file's declarations, whose positions have changed.
+    pub fn renumber(&mut self, file: FileId, renumbering: Renumbering) -> Result<(), Error> {
+        for reader in self.files_with(StoredTerm::Reads(self.record(file).slot))? {
+            self.replace_links(reader, None);
+        }
+        if let Some(linked) = self.manifest.linked_mut(file) {
+            linked.renumbering = renumbering;
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn decoded(&self, file: FileId) -> &Decoded {
+        self.decoded[file.index()].get_or_init(Arc::default)
+    }
+
+    pub fn text(
+        &self,
+        file: FileId,
+        read: impl FnOnce() -> Result<Arc<str>, Error>,
+    ) -> Result<Arc<str>, Error> {
+        // Without a hash, nothing would tell a later snapshot that the text has changed.
+        if self.record(file).source.as_ref().is_none_or(|source| source.hash.is_none()) {
+            return read();
+        }
+        self.get_or_load(&self.decoded(file).text, read).cloned()
     }
 
     pub fn record(&self, file: FileId) -> &Record {
@@ -73,18 +125,17 @@ impl Contents {
 
     #[inline]
     pub fn outline(&self, file: FileId) -> Result<&Outline, Error> {
-        let load = || self.stored(file)?.outline.load(&*self.store, Part::Outline).map(Arc::new);
-        Ok(self.get_or_load(&self.decoded[file.index()].outline, load)?)
+        let load = || self.stored(file)?.outline.load(&*self.store, Part::Outline);
+        self.get_or_load(&self.decoded(file).outline, load)
     }
 
     #[inline]
     pub fn body(&self, file: FileId) -> Result<&Body, Error> {
-        Ok(self
-            .get_or_load(&self.decoded[file.index()].body, || self.load_body(file).map(Arc::new))?)
+        self.get_or_load(&self.decoded(file).body, || self.load_body(file))
     }
 
     pub fn body_in_memory(&self, file: FileId) -> Option<&Body> {
-        self.decoded[file.index()].body.get().map(|body| &**body)
+        self.decoded[file.index()].get()?.body.get()
     }
 
     pub fn load_body(&self, file: FileId) -> Result<Body, Error> {
@@ -94,13 +145,15 @@ impl Contents {
     pub fn links(&self, file: FileId) -> Result<&Links, Error> {
         let load = || {
             let StoredLinks::Done(row) = self.stored(file)?.linked.links else {
-                return Ok(Box::default());
+                return Ok(Arc::default());
             };
-            let mut links: Box<Links> = row.load(&*self.store, Part::Links)?;
+            let mut links: Links = row.load(&*self.store, Part::Links)?;
             let restored = links.retarget(|stored| self.numbering.restore(&self.manifest, stored));
-            restored.map(|()| links).ok_or_else(|| Error::Damaged("a link leads nowhere".into()))
+            restored
+                .map(|()| Arc::new(links))
+                .ok_or_else(|| Error::Damaged("a link leads nowhere".into()))
         };
-        Ok(self.get_or_load(&self.decoded[file.index()].links, load)?)
+        Ok(self.get_or_load(&self.links[file.index()], load)?)
     }
 
     /// The files that had `term` when they were last linked, in order, and perhaps a few more.
@@ -119,7 +172,7 @@ impl Contents {
     }
 
     #[inline]
-    pub fn get_or_load<'a, T>(
+    fn get_or_load<'a, T>(
         &self,
         cell: &'a OnceLock<T>,
         load: impl FnOnce() -> Result<T, Error>,

@@ -40,24 +40,26 @@ pub fn drift(
     listing: &Listing,
     settings: &ModuleSettings,
 ) -> Result<Option<Drift>, Error> {
-    let Some(Manifest { records, head, .. }) = Manifest::load(store)? else { return Ok(None) };
+    let Some(Manifest { records, head, .. }) = Manifest::load(store, None)? else {
+        return Ok(None);
+    };
     let resolution = head.resolution;
     let mut drift = Drift {
         indexed: records.len(),
-        parsed: records.iter().filter_map(Record::facts).count(),
+        parsed: records.iter().filter_map(|record| record.facts()).count(),
         settings_changed: resolution.module_roots != settings.module_roots,
         ..Drift::default()
     };
     let (paired, removed) = align(records, &listing.files);
-    drift.removed = removed.into_iter().map(|record| record.path).collect();
+    drift.removed = removed.into_iter().map(|record| record.path.clone()).collect();
     let mut reader = Reader::default();
     for (entry, old) in listing.files.iter().zip(paired) {
-        match old {
+        match old.as_deref() {
             None => drift.added.push(entry.info.path.to_string()),
             Some(Record { path, source: Some(source), .. })
                 if !source.is_current(entry) && reader.load(files, entry).ok() != source.hash =>
             {
-                drift.changed.push(path);
+                drift.changed.push(path.clone());
             }
             Some(_) => {}
         }

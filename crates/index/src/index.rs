@@ -70,8 +70,7 @@ impl Snapshot for Index {
     }
 
     fn text(&self, file: FileId) -> Result<Arc<str>, Error> {
-        let cell = &self.contents.decoded[file.index()].text;
-        self.contents.get_or_load(cell, || self.read_text(file)).cloned()
+        self.contents.text(file, || self.read_text(file))
     }
 
     fn files_with(&self, term: Term) -> Result<Vec<FileId>, Error> {

@@ -9,7 +9,7 @@ use crate::{
     manifest::{StoredLinks, StoredTerms},
     numbering::lasting,
     pipeline::Meter,
-    postings::{self, Posting, Postings},
+    postings::Posting,
     sources::{LazySources, NewContributors, OwnBodies},
     store::{Blob, serialize},
     terms::Terms,
@@ -26,8 +26,8 @@ pub(crate) struct Linker<'a> {
     /// None if so many files are linked that all contributions are best gathered anew.
     pub new_contributors: Option<&'a NewContributors>,
     pub meter: Meter<'a>,
-    /// Whether links stay in memory once they are stored.
-    pub keeps_links: bool,
+    /// Whether the links that are stored, and the bodies that are decoded, stay in memory.
+    pub keeps_decoded: bool,
     pub leak: bool,
 }
 
@@ -52,17 +52,14 @@ impl Linker<'_> {
         let mut added = Vec::with_capacity(all.len());
         for Done { file, stored, links, resolution, postings } in all {
             contents.replace_links(file, links);
-            if let Some(facts) = contents.manifest.records[file.index()].facts_mut() {
-                let linked = &mut facts.linked;
+            if let Some(linked) = contents.manifest.linked_mut(file) {
                 linked.remove(&*contents.store)?;
                 (linked.links, linked.terms, linked.resolution) =
                     (stored, StoredTerms::Nowhere, resolution);
             }
             added.push((file, postings));
         }
-        postings::add(added, &mut contents.manifest, &contents.numbering, &*contents.store)?;
-        contents.postings = Postings::new(&contents.manifest);
-        Ok(())
+        contents.postings.add(added, &mut contents.manifest, &contents.numbering, &*contents.store)
     }
 
     fn work(
@@ -74,7 +71,7 @@ impl Linker<'_> {
         let mut files = queue.take(LONGEST_RUN).take_while(|_| !sources.has_failed()).peekable();
         let (mut buffer, mut all) = (Vec::new(), Vec::new());
         while files.peek().is_some() {
-            let bodies = OwnBodies::new(sources);
+            let bodies = OwnBodies::new(sources, self.keeps_decoded);
             let mut binder = Binder::new(program, &bodies);
             for &file in files.by_ref() {
                 let mut done = attempt(file, program, sources, &mut binder, &bodies);
@@ -105,7 +102,7 @@ impl Linker<'_> {
         contents: &Contents,
         buffer: &mut Vec<u8>,
     ) -> Result<(StoredLinks, Option<Links>), Error> {
-        let kept = self.keeps_links.then(|| links.clone());
+        let kept = self.keeps_decoded.then(|| links.clone());
         links.retarget(|symbol| Some(lasting(&contents.manifest, symbol)));
         let row = Blob::write(&*contents.store, Part::Links, serialize(&links, buffer)?)?;
         Ok((StoredLinks::Done(row), kept))

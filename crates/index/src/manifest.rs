@@ -1,8 +1,8 @@
 //! The index's table of contents: each file's state, and the rows that hold its facts and links.
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, sync::Arc};
 
-use codefathom_model::SkipCause;
+use codefathom_model::{FileId, SkipCause};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
@@ -16,29 +16,32 @@ use crate::{
 /// Records are stored this many to a row, so that an edit rewrites few of them.
 const PAGE: usize = 256;
 
-#[derive(Debug, Default)]
+/// A copy shares its records until they are changed.
+#[derive(Debug, Default, Clone)]
 pub(crate) struct Manifest {
     /// Sorted by path.
-    pub records: Vec<Record>,
+    pub records: Vec<Arc<Record>>,
+    /// The records as the store has them.
+    stored: Arc<[Arc<Record>]>,
     pub head: Head,
     /// Tells this state of the store from any other.
     pub checksum: u64,
 }
 
 /// All of the manifest but its records.
-#[derive(Debug, Default, Serialize, Deserialize)]
+#[derive(Debug, Default, Clone, Serialize, Deserialize)]
 pub(crate) struct Head {
     pub resolution: Resolution,
     /// How many slots have been given out.
     pub slots: u32,
     /// The buckets of the merged postings.
     pub postings: Vec<Blob>,
-    /// The rows of the records, each with the hash of its bytes.
-    pages: Vec<(Blob, u64)>,
+    /// The rows of the records.
+    pages: Vec<Blob>,
 }
 
 /// What module look-up depended on besides the paths, and what it complained of.
-#[derive(Debug, Default, Serialize, Deserialize)]
+#[derive(Debug, Default, Clone, Serialize, Deserialize)]
 pub(crate) struct Resolution {
     pub module_roots: Vec<String>,
     /// Each config that was asked for, with the hash of its content if it was there.
@@ -47,7 +50,7 @@ pub(crate) struct Resolution {
     pub problems: Vec<(String, String)>,
 }
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub(crate) struct Record {
     pub path: String,
     pub slot: Slot,
@@ -108,7 +111,8 @@ pub(crate) enum StoredTerms {
 }
 
 impl Manifest {
-    pub fn load(store: &dyn Store) -> Result<Option<Self>, Error> {
+    /// The stored manifest, which is a copy of `known` if that is still current.
+    pub fn load(store: &dyn Store, known: Option<&Self>) -> Result<Option<Self>, Error> {
         let Some(bytes) = store.manifest()? else { return Ok(None) };
         let checked =
             bytes.split_last_chunk().map(|(head, &checksum)| (head, u64::from_le_bytes(checksum)));
@@ -116,53 +120,73 @@ impl Manifest {
         else {
             return Err(Error::Damaged("the manifest fails its checksum".into()));
         };
+        if let Some(known) = known.filter(|it| it.checksum == checksum) {
+            return Ok(Some(known.clone()));
+        }
         let head: Head = deserialize(head)?;
-        let pages = head.pages.par_iter().map(|(page, _)| page.load(store, Part::Records));
-        let pages: Vec<Vec<Record>> = pages.collect::<Result<_, _>>()?;
-        let mut records = Vec::with_capacity(pages.len() * PAGE);
-        records.extend(pages.into_iter().flatten());
-        Ok(Some(Self { records, head, checksum }))
+        let pages = head.pages.par_iter().map(|page| page.load(store, Part::Records));
+        let pages: Vec<Vec<Arc<Record>>> = pages.collect::<Result<_, _>>()?;
+        let records: Vec<_> = pages.into_iter().flatten().collect();
+        Ok(Some(Self { stored: Arc::from(&*records), records, head, checksum }))
     }
 
     pub fn commit(&mut self, store: &dyn Store) -> Result<(), Error> {
         let old = std::mem::take(&mut self.head.pages);
-        let write = |bytes: &mut Vec<u8>, (position, records): (usize, &[Record])| {
-            let hash = xxh3_64(serialize(&records, bytes)?);
+        let write = |bytes: &mut Vec<u8>, (position, records): (usize, &[Arc<Record>])| {
+            let stored = self.stored.chunks(PAGE).nth(position).unwrap_or_default();
             match old.get(position) {
-                Some(&page) if page.1 == hash => Ok(page),
-                _ => Ok((Blob::write(store, Part::Records, bytes)?, hash)),
+                Some(&page)
+                    if stored.iter().map(Arc::as_ptr).eq(records.iter().map(Arc::as_ptr)) =>
+                {
+                    Ok(page)
+                }
+                _ => Blob::write(store, Part::Records, serialize(&records, bytes)?),
             }
         };
         let pages = self.records.par_chunks(PAGE).enumerate().map_init(Vec::new, write);
         self.head.pages = pages.collect::<Result<_, Error>>()?;
         for (position, page) in old.iter().enumerate() {
             if self.head.pages.get(position) != Some(page) {
-                store.remove(Part::Records, page.0.row)?;
+                store.remove(Part::Records, page.row)?;
             }
         }
         let mut bytes = Vec::new();
-        self.checksum = xxh3_64(serialize(&self.head, &mut bytes)?);
+        (self.checksum, self.stored) =
+            (xxh3_64(serialize(&self.head, &mut bytes)?), Arc::from(&*self.records));
         bytes.extend(self.checksum.to_le_bytes());
         store.commit(&bytes)
+    }
+
+    pub fn record_mut(&mut self, file: FileId) -> &mut Record {
+        Arc::make_mut(&mut self.records[file.index()])
+    }
+
+    pub fn facts(&self, file: FileId) -> Option<&StoredFacts> {
+        self.records[file.index()].facts()
+    }
+
+    /// What linking left of a file that has facts.
+    pub fn linked_mut(&mut self, file: FileId) -> Option<&mut Linked> {
+        Some(&mut self.record_mut(file).source.as_mut()?.facts.as_mut().ok()?.linked)
     }
 }
 
 /// Pairs each of `entries` with its old record, and returns the records that are left over.
-pub(crate) fn align(records: Vec<Record>, entries: &[Entry]) -> (Vec<Option<Record>>, Vec<Record>) {
+pub(crate) fn align(
+    records: Vec<Arc<Record>>,
+    entries: &[Entry],
+) -> (Vec<Option<Arc<Record>>>, Vec<Arc<Record>>) {
     let mut records = records.into_iter().peekable();
     let mut removed = Vec::new();
-    let mut paired = Vec::with_capacity(entries.len());
-    for entry in entries {
-        let path = &*entry.info.path;
-        removed.extend(std::iter::from_fn(|| records.next_if(|record| *record.path < *path)));
-        // A script whose `#!` line comes, goes or names another language counts as another file.
-        let family = entry.info.language.map(|it| it.family);
-        let is_alike = |old: &Record| {
-            old.source.is_some() == family.is_some()
-                && old.facts().is_none_or(|it| Some(it.family.into()) == family)
-        };
-        paired.push(records.next_if(|old| old.path == path && is_alike(old)));
-    }
+    let pair = |entry: &Entry| {
+        let is_it = |old: &Arc<Record>| old.is_for(entry);
+        records.next_if(is_it).or_else(|| {
+            removed
+                .extend(std::iter::from_fn(|| records.next_if(|old| *old.path < *entry.info.path)));
+            records.next_if(is_it)
+        })
+    };
+    let paired = entries.iter().map(pair).collect();
     removed.extend(records);
     (paired, removed)
 }
@@ -172,8 +196,12 @@ impl Record {
         self.source.as_ref()?.facts.as_ref().ok()
     }
 
-    pub fn facts_mut(&mut self) -> Option<&mut StoredFacts> {
-        self.source.as_mut()?.facts.as_mut().ok()
+    /// A script whose `#!` line comes, goes or names another language counts as another file.
+    fn is_for(&self, entry: &Entry) -> bool {
+        let family = entry.info.language.map(|it| it.family);
+        self.path == *entry.info.path
+            && self.source.is_some() == family.is_some()
+            && self.facts().is_none_or(|it| Some(it.family.into()) == family)
     }
 }
 

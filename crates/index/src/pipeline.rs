@@ -122,18 +122,16 @@ impl Pipeline<'_> {
             is_reset || !run.changes.paths.is_empty() || !run.changes.configs.is_empty();
 
         // Setting up module look-up is work for one thread, so it runs beside the parsing.
-        let set_up = || Resolver::new(&self.files, entries, self.settings);
-        let (resolver, readings) =
+        let set_up = || Arc::new(Resolver::new(&self.files, entries, self.settings));
+        let (new, readings) =
             rayon::join(|| has_new_tree.then(set_up), || self.read(entries, &run.contents));
+        run.contents.resolver = new.or(run.contents.resolver.take());
         for (file, reading) in readings? {
             run.enter(file, reading);
         }
         if has_new_tree || !run.changes.edits.is_empty() {
-            let resolver = resolver.unwrap_or_else(set_up);
+            let resolver = Arc::clone(run.contents.resolver.get_or_insert_with(set_up));
             self.relink(&mut run, &resolver, is_reset)?;
-            if self.leak {
-                std::mem::forget(resolver);
-            }
         }
 
         let Run { mut contents, mut report, dirty, .. } = run;
@@ -154,37 +152,38 @@ impl Pipeline<'_> {
         entries: &'e [Entry],
         store: Box<dyn Store>,
     ) -> Result<Run<'e>, Error> {
-        let stored = Manifest::load(&*store)?;
+        let previous = self.previous.map(|it| &it.contents);
+        let stored = Manifest::load(&*store, previous.map(|it| &it.manifest))?;
         let (cold, mut changes) = (stored.is_none(), Changes::default());
-        let Manifest { records, mut head, checksum } = stored.unwrap_or_default();
-        let (paired, removed) = align(records, entries);
+        let mut manifest = stored.unwrap_or_default();
+        let (paired, removed) = align(std::mem::take(&mut manifest.records), entries);
+        let head = &mut manifest.head;
         let mut report = Report { cold, removed: removed.len(), ..Report::default() };
-        let mut record_for = |(old, entry): (Option<Record>, &Entry)| {
+        let mut record_for = |(old, entry): (Option<Arc<Record>>, &Entry)| {
             old.unwrap_or_else(|| {
                 let path = String::from(&*entry.info.path);
                 changes.paths.extend((!cold).then(|| path.clone()));
                 (report.added, head.slots) = (report.added + 1, head.slots + 1);
-                Record { path, slot: Slot(head.slots - 1), source: None }
+                Arc::new(Record { path, slot: Slot(head.slots - 1), source: None })
             })
         };
-        let records = paired.into_iter().zip(entries).map(&mut record_for).collect();
+        manifest.records = paired.into_iter().zip(entries).map(&mut record_for).collect();
         if head.slots > 1 << Slot::BITS {
             return Err(Error::Damaged("it has held too many paths".into()));
         }
         for record in removed {
             changes.edits.extend(record.facts().map(|old| Edit::of(&record, old.clone())));
-            changes.paths.push(record.path);
+            changes.paths.push(record.path.clone());
         }
         changes.paths.sort_unstable();
         changes.configs =
             head.resolution.changed_configs(&*self.files).into_iter().map(String::from).collect();
 
-        let mut contents = Contents::new(store, Manifest { records, head, checksum });
-        if let Some(previous) =
-            self.previous.filter(|it| !cold && it.contents.manifest.checksum == checksum)
-        {
-            contents.inherit(&previous.contents);
-        }
+        let contents =
+            match previous.filter(|it| !cold && it.manifest.checksum == manifest.checksum) {
+                Some(previous) => previous.successor(store, manifest, changes.paths.is_empty()),
+                None => Contents::new(store, manifest),
+            };
         Ok(Run { entries, contents, changes, report, dirty: false })
     }
 
@@ -198,9 +197,7 @@ impl Pipeline<'_> {
             false => affected::plan(changes, contents, entries, families)?,
         };
         for (file, renumbering) in plan.renumberings {
-            if let Some(facts) = contents.manifest.records[file.index()].facts_mut() {
-                facts.linked.renumbering = renumbering;
-            }
+            contents.renumber(file, renumbering)?;
         }
         report.relinked = Vec::from_iter(plan.files);
         let size: u64 = report.relinked.iter().map(|it| entries[it.index()].size).sum();
@@ -210,7 +207,7 @@ impl Pipeline<'_> {
             new_contributors: Some(&plan.new_contributors)
                 .filter(|_| !is_reset && !is_most(report.relinked.len().max(changes.edits.len()))),
             meter: self.meter(Phase::Link, report.relinked.len()),
-            keeps_links: size <= MOST_KEPT_SOURCE,
+            keeps_decoded: size <= MOST_KEPT_SOURCE,
             leak: self.leak,
         };
         linker.link(contents, &report.relinked)?;
@@ -270,7 +267,7 @@ impl Run<'_> {
     /// Enters what reading `file` has shown.
     fn enter(&mut self, file: FileId, reading: Reading) {
         let (record, stamp) =
-            (&mut self.contents.manifest.records[file.index()], self.entries[file.index()].stamp);
+            (self.contents.manifest.record_mut(file), self.entries[file.index()].stamp);
         let Reading::Fresh(mut source, facts) = reading else {
             // A new stamp that can be trusted saves reading the file next time.
             if let Some(source) =

@@ -4,7 +4,7 @@
 //! buckets by their first bits, so a look-up reads one row. A file that is linked again gets a row
 //! of its own instead, until there are enough of those to be worth merging.
 
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use codefathom_model::FileId;
 use rayon::prelude::*;
@@ -20,7 +20,7 @@ use crate::{
 const MOST_OWN_ROWS: usize = 128;
 
 /// About how many postings a bucket holds.
-const BUCKET: usize = 8192;
+const BUCKET: usize = 1024;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Posting(u64);
@@ -44,14 +44,18 @@ impl Posting {
 }
 
 /// The stored postings, decoded as far as they have been needed.
+#[derive(Clone)]
 pub(crate) struct Postings {
-    buckets: Vec<OnceLock<Vec<Posting>>>,
+    buckets: Arc<[OnceLock<Vec<Posting>>]>,
     own: OnceLock<Vec<Posting>>,
 }
 
 impl Postings {
     pub fn new(manifest: &Manifest) -> Self {
-        Self { buckets: vec![OnceLock::new(); manifest.head.postings.len()], own: OnceLock::new() }
+        Self {
+            buckets: manifest.head.postings.iter().map(|_| OnceLock::new()).collect(),
+            own: OnceLock::new(),
+        }
     }
 
     /// The files that have `term`, in order, and perhaps one that does not.
@@ -87,56 +91,63 @@ impl Postings {
         files.sort_unstable();
         Ok(files)
     }
-}
 
-/// Stores the postings of files that were just linked, and whose earlier terms are nowhere now.
-pub(crate) fn add(
-    mut linked: Vec<(FileId, Vec<Posting>)>,
-    manifest: &mut Manifest,
-    numbering: &Numbering,
-    store: &dyn Store,
-) -> Result<(), Error> {
-    let own = own_rows(manifest);
-    if own.len() + linked.len() <= MOST_OWN_ROWS && !manifest.head.postings.is_empty() {
-        for (file, postings) in &mut linked {
-            postings.sort_unstable();
-            postings.dedup();
-            let row = write(postings, store)?;
-            if let Some(facts) = manifest.records[file.index()].facts_mut() {
-                facts.linked.terms = StoredTerms::Own(row);
+    /// Stores the postings of files that were just linked, and whose earlier terms are nowhere now.
+    pub fn add(
+        &mut self,
+        mut linked: Vec<(FileId, Vec<Posting>)>,
+        manifest: &mut Manifest,
+        numbering: &Numbering,
+        store: &dyn Store,
+    ) -> Result<(), Error> {
+        let own = own_rows(manifest);
+        if own.len() + linked.len() <= MOST_OWN_ROWS && !manifest.head.postings.is_empty() {
+            for (file, postings) in &mut linked {
+                postings.sort_unstable();
+                postings.dedup();
+                let row = write(postings, store)?;
+                if let Some(linked) = manifest.linked_mut(*file) {
+                    linked.terms = StoredTerms::Own(row);
+                }
+            }
+            self.own = OnceLock::new();
+            return Ok(());
+        }
+
+        let buckets = std::mem::take(&mut manifest.head.postings);
+        let mut all = read_all(&buckets, store)?;
+        all.retain(|it| {
+            numbering
+                .file(it.slot())
+                .is_some_and(|file| terms_of(manifest, file) == StoredTerms::Merged)
+        });
+        all.extend(read_all(&own, store)?);
+        all.reserve_exact(linked.iter().map(|it| it.1.len()).sum());
+        all.extend(linked.into_iter().flat_map(|it| it.1));
+        all.par_sort_unstable();
+        all.dedup();
+        buckets.iter().chain(&own).try_for_each(|it| store.remove(Part::Terms, it.row))?;
+
+        let count = all.len() / BUCKET + 1;
+        let start = |bucket| all.partition_point(|it| it.bucket(count) < bucket);
+        let rows = (0..count)
+            .into_par_iter()
+            .map(|bucket| write(&all[start(bucket)..start(bucket + 1)], store));
+        manifest.head.postings = rows.collect::<Result<_, _>>()?;
+        for file in (0..manifest.records.len()).map(FileId::new) {
+            if terms_of(manifest, file) != StoredTerms::Merged
+                && let Some(linked) = manifest.linked_mut(file)
+            {
+                linked.terms = StoredTerms::Merged;
             }
         }
-        return Ok(());
+        *self = Self::new(manifest);
+        Ok(())
     }
-
-    let buckets = std::mem::take(&mut manifest.head.postings);
-    let mut all = read_all(&buckets, store)?;
-    all.retain(|it| {
-        numbering
-            .file(it.slot())
-            .is_some_and(|file| terms_of(manifest, file) == StoredTerms::Merged)
-    });
-    all.extend(read_all(&own, store)?);
-    all.reserve_exact(linked.iter().map(|it| it.1.len()).sum());
-    all.extend(linked.into_iter().flat_map(|it| it.1));
-    all.par_sort_unstable();
-    all.dedup();
-    buckets.iter().chain(&own).try_for_each(|it| store.remove(Part::Terms, it.row))?;
-
-    let count = all.len() / BUCKET + 1;
-    let start = |bucket| all.partition_point(|it| it.bucket(count) < bucket);
-    let rows = (0..count)
-        .into_par_iter()
-        .map(|bucket| write(&all[start(bucket)..start(bucket + 1)], store));
-    manifest.head.postings = rows.collect::<Result<_, _>>()?;
-    for facts in manifest.records.iter_mut().filter_map(|record| record.facts_mut()) {
-        facts.linked.terms = StoredTerms::Merged;
-    }
-    Ok(())
 }
 
 fn terms_of(manifest: &Manifest, file: FileId) -> StoredTerms {
-    manifest.records[file.index()].facts().map_or(StoredTerms::Nowhere, |facts| facts.linked.terms)
+    manifest.facts(file).map_or(StoredTerms::Nowhere, |facts| facts.linked.terms)
 }
 
 fn own_rows(manifest: &Manifest) -> Vec<Blob> {

@@ -99,8 +99,13 @@ impl<'a> OwnBodies<'a> {
     /// How many nodes and definitions may be decoded before they are all dropped.
     const LARGEST: usize = 4_000_000;
 
-    pub fn new(sources: &'a LazySources<'a>) -> Self {
-        Self { sources, decoded: vec![OnceCell::new(); sources.file_count()], size: Cell::new(0) }
+    /// With `shares`, the index keeps all that is decoded, and this holds nothing.
+    pub fn new(sources: &'a LazySources<'a>, shares: bool) -> Self {
+        Self {
+            sources,
+            decoded: vec![OnceCell::new(); if shares { 0 } else { sources.file_count() }],
+            size: Cell::new(0),
+        }
     }
 
     pub fn is_full(&self) -> bool {
@@ -111,8 +116,11 @@ impl<'a> OwnBodies<'a> {
 impl Bodies for OwnBodies<'_> {
     fn body(&self, file: FileId) -> &Body {
         let contents = self.sources.contents;
+        let Some(own) = self.decoded.get(file.index()) else {
+            return contents.body(file).unwrap_or_else(|error| self.sources.abandon(error));
+        };
         contents.body_in_memory(file).unwrap_or_else(|| {
-            self.decoded[file.index()].get_or_init(|| {
+            own.get_or_init(|| {
                 let body =
                     contents.load_body(file).unwrap_or_else(|error| self.sources.abandon(error));
                 self.size.set(self.size.get() + body.nodes.len() + body.definitions.len());
