@@ -10,7 +10,7 @@ mod policy;
 mod rules;
 
 use std::{
-    cmp::Reverse,
+    cmp::{Ordering, Reverse},
     collections::{BTreeMap, btree_map},
     fs::{self, Metadata},
     io,
@@ -21,7 +21,7 @@ use std::{
 
 use codefathom_index::{Entry, Listing};
 use codefathom_model::{SkipCause, Skipped};
-use folder::Folder;
+use folder::{Child, Folder};
 use policy::{Policy, Scope, Standing};
 pub(crate) use rules::Rules;
 
@@ -124,7 +124,10 @@ struct Walker<'a> {
 
 #[derive(Default)]
 struct Found {
-    listing: Listing,
+    /// Files that are neighbours in the order of paths. Sorting these runs is far cheaper than
+    /// sorting the files, whose paths have long beginnings in common.
+    runs: Vec<Vec<Entry>>,
+    skipped: Vec<Skipped>,
     /// The symbolic links, which are settled once everything else is known.
     links: Vec<String>,
 }
@@ -132,12 +135,16 @@ struct Found {
 impl Walker<'_> {
     fn list<'s>(&'s self, tasks: &rayon::Scope<'s>, folder: &Folder, scope: &Arc<Scope>) {
         let mut path = folder.path.clone();
-        for child in &folder.children {
+        let mut children = Vec::from_iter(&folder.children);
+        children.sort_unstable_by(|a, b| in_path_order(a, b));
+        let mut run = Vec::new();
+        for child in children {
             path.truncate(folder.path.len());
             path.push_str(&child.name);
             let verdict = self.policy.judge(scope, &path, &child.name, child.kind.is_dir());
             if child.kind.is_dir() {
                 path.push('/');
+                self.end_run(&mut run);
             }
             match verdict {
                 Err(cause) => self.skip(&path, cause),
@@ -159,14 +166,20 @@ impl Walker<'_> {
                     }
                 }
                 Ok(_) if child.kind.is_file() => {
-                    let entry = self.entry(&path, || child.entry.metadata());
-                    self.note(|found| found.listing.files.extend(entry));
+                    run.extend(self.entry(&path, || child.entry.metadata()));
                 }
                 Ok(_) if child.kind.is_symlink() => {
                     self.note(|found| found.links.push(path.clone()))
                 }
                 Ok(_) => self.skip(&path, SkipCause::Special),
             }
+        }
+        self.end_run(&mut run);
+    }
+
+    fn end_run(&self, run: &mut Vec<Entry>) {
+        if !run.is_empty() {
+            self.note(|found| found.runs.push(std::mem::take(run)));
         }
     }
 
@@ -201,7 +214,7 @@ impl Walker<'_> {
     }
 
     fn skip(&self, path: &str, cause: SkipCause) {
-        self.note(|found| found.listing.skipped.push(Skipped { path: path.to_owned(), cause }));
+        self.note(|found| found.skipped.push(Skipped { path: path.to_owned(), cause }));
     }
 
     fn note(&self, add: impl FnOnce(&mut Found)) {
@@ -210,22 +223,28 @@ impl Walker<'_> {
     }
 
     fn finish(mut self) -> Listing {
-        let (mut listing, mut links) = (Listing::default(), Vec::new());
+        let (mut listing, mut runs, mut links) = (Listing::default(), Vec::new(), Vec::new());
         for found in std::mem::take(&mut self.found) {
             let mut found = found.into_inner().unwrap_or_else(PoisonError::into_inner);
-            listing.files.append(&mut found.listing.files);
-            listing.skipped.append(&mut found.listing.skipped);
+            runs.append(&mut found.runs);
+            listing.skipped.append(&mut found.skipped);
             links.append(&mut found.links);
         }
-        sort(&mut listing);
+        runs.sort_unstable_by(|a, b| a[0].info.path.cmp(&b[0].info.path));
+        listing.files.reserve_exact(runs.iter().map(Vec::len).sum());
+        runs.iter_mut().for_each(|run| listing.files.append(run));
+        listing.skipped.sort_by(|a, b| a.path.cmp(&b.path));
         links.sort_unstable();
         let mut late = self.settle_links(&listing, links);
         let mut unusable = self.policy.into_unusable();
         listing.files.retain(|entry| unusable.iter().all(|file| file.path != *entry.info.path));
-        listing.files.append(&mut late.files);
+        if !late.files.is_empty() {
+            listing.files.append(&mut late.files);
+            listing.files.sort_by(|a, b| a.info.path.cmp(&b.info.path));
+        }
         listing.skipped.append(&mut unusable);
         listing.skipped.append(&mut late.skipped);
-        sort(&mut listing);
+        listing.skipped.sort_by(|a, b| a.path.cmp(&b.path));
         // An ignore file that is a link or a pipe has been skipped twice.
         listing.skipped.dedup_by(|a, b| a.path == b.path);
         listing
@@ -267,9 +286,12 @@ impl Walker<'_> {
     }
 }
 
-fn sort(listing: &mut Listing) {
-    listing.files.sort_by(|a, b| a.info.path.cmp(&b.info.path));
-    listing.skipped.sort_by(|a, b| a.path.cmp(&b.path));
+/// Orders a folder's children as the paths at and below them are ordered.
+fn in_path_order(a: &Child, b: &Child) -> Ordering {
+    fn key(child: &Child) -> impl Iterator<Item = u8> {
+        child.name.bytes().chain(child.kind.is_dir().then_some(b'/'))
+    }
+    key(a).cmp(key(b))
 }
 
 fn too_many_files(files: &[Entry], limit: u64) -> Error {

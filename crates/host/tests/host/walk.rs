@@ -208,3 +208,9 @@ fn pipes_and_odd_names_are_reported_and_never_opened() {
     assert_eq!((report.added, report.skipped), (2, 4));
     assert_eq!(sandbox.cause("pipe.py"), Some(SkipCause::Special));
 }
+
+#[test]
+fn files_are_sorted_by_their_whole_paths() {
+    let paths = "A.py a-b/c.py a.py a/b.py a/b/c.py a/b0.py a0.py b/a.py c.py é.py";
+    assert_eq!(Sandbox::new(paths).sources(), paths);
+}
