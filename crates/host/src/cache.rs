@@ -109,7 +109,9 @@ impl Cache {
 
     /// Removes the project's indexes of all builds. Returns each folder with the bytes that it held.
     pub fn clean(&self, on_wait: OnWait) -> Result<Vec<(PathBuf, u64)>, Error> {
-        self.folders_of(&self.project).map(|project| clean(project, on_wait)).collect()
+        // A read-only cache must not keep the index that stands in for it from being removed.
+        let outcomes = self.folders_of(&self.project).map(|project| clean(project, on_wait));
+        Vec::from_iter(outcomes).into_iter().collect()
     }
 
     /// The same for all projects.
