@@ -217,11 +217,12 @@ impl<'a> Variant<'a> {
         let is_unix = !matches!(system, "windows" | "plan9" | "js" | "wasip1");
         let fits = |it| it == system || is_unix && matches!(it, "unix" | "posix");
         match (self.system, self.processor) {
+            // If a platform's file declares a name too, the plain file is for all other platforms.
+            (None, None) => 2,
             platform if platform == (user.system, user.processor) => 0,
-            (None, None) => 1,
             (system, processor) => {
                 let runs = processor.is_none_or(|it| it == user.processor.unwrap_or("amd64"));
-                if runs && system.is_none_or(fits) { 2 } else { 3 }
+                if runs && system.is_none_or(fits) { 1 } else { 3 }
             }
         }
     }

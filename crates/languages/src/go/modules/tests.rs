@@ -82,7 +82,7 @@ fn without_a_manifest_a_lone_suffix_counts() {
 
 #[test]
 fn packages_and_distances_follow_file_names() {
-    let files = "p/z.go p/windows.go p/y_linux_amd64.go p/x_windows.go p/w_test.go";
+    let files = "p/z.go p/y_linux_amd64.go p/windows.go p/x_windows.go p/w_test.go";
     let project = TestProject::new(modules, &format!("{files} p/v_windows.go"), &[]);
     let id = |path| project.tree.file(path).unwrap();
     let distance = |from, to| project.modules.distance(id(from), id(to));

@@ -120,9 +120,11 @@ impl<'t> Lower<'t> for Extractor<'t> {
             "switch_expression" => {
                 let subject = self.visit(node.field("condition"));
                 let outer = std::mem::replace(&mut self.subject, subject);
-                self.scoped(|this| this.visit(node.field("body")));
+                let value = self.scoped(|this| {
+                    node.inside("body").fold(None, |first, arm| first.or(this.arm(arm)))
+                });
                 self.subject = outer;
-                None
+                value
             }
             "switch_label" => self.labels(node),
             "labeled_statement" => self.visit(node.children().skip(1)),
@@ -257,6 +259,15 @@ impl<'t> Extractor<'t> {
         self.visit(node.field("body"));
         self.guards(node);
         None
+    }
+
+    /// Lowers one arm of a `switch`, and gives its value if that is a lone expression.
+    fn arm(&mut self, arm: Node<'t>) -> Option<NodeId> {
+        let statement = arm.child("expression_statement").filter(|_| arm.kind() == "switch_rule");
+        let Some(statement) = statement else { return self.visit([arm]) };
+        let value = self.visit(arm.first().into_iter().chain(statement.first()));
+        self.guards(arm);
+        value.filter(|&it| !matches!(self.out.expr(it), Expr::Literal(Literal::Nothing)))
     }
 
     /// A bare name in a label is a constant of the subject's enumeration, or else one in scope.

@@ -17,7 +17,7 @@ impl<'t> Extractor {
         match kind(node) {
             PATH_EXPR => self.path(operands.next()?, role, Space::Value),
             METHOD_CALL_EXPR => {
-                let object = self.value(operands.next()?);
+                let object = self.object(operands.next()?);
                 let name = child(node, NAME_REF)?;
                 let callee = self.member(object, name, Role::Call, Space::Function);
                 let callee = self.with_arguments(callee, node, true);
@@ -81,7 +81,7 @@ impl<'t> Extractor {
                 self.cast(node, value, to)
             }
             RANGE_EXPR | TUPLE_EXPR | ARRAY_EXPR => {
-                let items = self.values(operands);
+                let items: Items<_> = operands.map(|it| self.object(it)).collect();
                 match kind(node) {
                     RANGE_EXPR if child(node, DOT2EQ).is_some() => {
                         self.instance(node, "RangeInclusive")
@@ -108,6 +108,17 @@ impl<'t> Extractor {
         }
     }
 
+    /// A value that is not there to be called, so that a unit struct's name means its instance.
+    fn object(&mut self, node: Node<'t>) -> NodeId {
+        let value = self.value(node);
+        let is_capitalised = |name: &str| name.starts_with(char::is_uppercase);
+        if kind(node) != PATH_EXPR || !node.text().rsplit("::").next().is_some_and(is_capitalised) {
+            return value;
+        }
+        let instance = self.node(node, Expr::InstanceOf(value));
+        self.node(node, Expr::Either(instance, value))
+    }
+
     /// What `?` gives.
     pub(super) fn unwrapped(&mut self, at: Node<'t>, fallible: NodeId) -> Option<NodeId> {
         let unwrap = self.implied(fallible, "unwrap", Space::Function);
@@ -129,7 +140,7 @@ impl<'t> Extractor {
             EXPR_STMT => self.visit(operands).and(None),
             LET_STMT | LET_EXPR => {
                 let (written, value) =
-                    (self.written(after(node, COLON)), self.visit(after(node, EQ)));
+                    (self.written(after(node, COLON)), after(node, EQ).map(|it| self.object(it)));
                 let (written, value) = match after(node, COLON).filter(|it| it.text() == "Vec<_>") {
                     Some(at) => (None, self.list_or(at, value, written)),
                     None => (written, value),
