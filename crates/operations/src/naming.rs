@@ -7,6 +7,7 @@ use codefathom_languages::Language;
 use codefathom_model::{
     Decl, DeclId, DeclKind, FileId, FileRole, Key, Outcome, RelationKind, Span,
 };
+use rustc_hash::FxHashSet;
 
 use crate::{
     Code, Error, ErrorCode, Side,
@@ -57,8 +58,8 @@ fn whole(code: &Code, part: DeclRef) -> Result<DeclRef> {
     if part.decl == DeclId::MODULE || code.file(part.file)?.outline.ambient.is_empty() {
         return Ok(part);
     }
-    let mut relations = code.file(part.file)?.links()?.relations.iter();
-    let merged = relations.find(|it| it.from == part.decl && it.kind == RelationKind::Merges);
+    let mut relations = code.file(part.file)?.relations_of(part.decl)?.iter();
+    let merged = relations.find(|it| it.kind == RelationKind::Merges);
     merged.map_or(Ok(part), |it| code.first(it.to))
 }
 
@@ -98,7 +99,7 @@ fn inherited(code: &Code, written: &str) -> Result<Vec<DeclRef>> {
     for owner in owners {
         let owner = code.first(owner)?;
         let above = lineage.all(owner, Side::Above)?.into_iter().map(|kin| kin.symbol);
-        let (mut members, mut hidden) = (Vec::new(), Vec::new());
+        let (mut members, mut hidden) = (Vec::new(), FxHashSet::default());
         // A block for an alias of the type has the alias's name.
         for holder in [owner].into_iter().chain(above) {
             for member in code.members(holder)? {
@@ -109,9 +110,11 @@ fn inherited(code: &Code, written: &str) -> Result<Vec<DeclRef>> {
                     let own = &file.symbols()?.id(member.decl).suffixes;
                     let overload = own.iter().find(|it| it.starts_with('('));
                     members.push(((holder, overload), member));
-                    hidden.extend(
-                        lineage.all(holder, Side::Above)?.iter().map(|kin| (kin.symbol, overload)),
-                    );
+                    // What lies above a hidden type is hidden already.
+                    if !hidden.contains(&(holder, overload)) {
+                        let above = lineage.all(holder, Side::Above)?;
+                        hidden.extend(above.iter().map(|kin| (kin.symbol, overload)));
+                    }
                 }
             }
         }

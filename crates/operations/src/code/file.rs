@@ -4,12 +4,14 @@ use std::cell::OnceCell;
 
 use codefathom_index::{FileInfo, Snapshot};
 use codefathom_model::{
-    Body, Decl, DeclId, DeclKind, Expr, FileId, Key, Links, NodeId, Outline, Reference, Span,
-    references,
+    Body, Decl, DeclId, DeclKind, Expr, FileId, Guard, Key, Links, NodeId, Outline, Reference,
+    Span, references,
 };
+use rustc_hash::FxHashMap;
 
 use super::{
     DeclRef, get_or_try_init,
+    regions::Regions,
     source::Source,
     symbols::Symbols,
     tidy::{Syntax, clip, one_line},
@@ -33,6 +35,10 @@ pub(crate) struct File<'a> {
     source: OnceCell<Source>,
     symbols: OnceCell<Symbols<'a>>,
     references: OnceCell<Vec<Reference>>,
+    sites: OnceCell<FxHashMap<DeclId, Vec<NodeId>>>,
+    guards: OnceCell<Regions<&'a Guard>>,
+    /// Its symbols, by name and then in order.
+    by_name: OnceCell<Vec<(Key, DeclId)>>,
 }
 
 impl<'a> File<'a> {
@@ -46,6 +52,9 @@ impl<'a> File<'a> {
             source: OnceCell::new(),
             symbols: OnceCell::new(),
             references: OnceCell::new(),
+            sites: OnceCell::new(),
+            guards: OnceCell::new(),
+            by_name: OnceCell::new(),
         })
     }
 
@@ -81,6 +90,24 @@ impl<'a> File<'a> {
         self.outline.names.key(self.outline[decl].name)
     }
 
+    /// Its declarations of symbols called `name`, in order.
+    pub fn named(&self, name: Key) -> impl Iterator<Item = DeclId> {
+        let all = self.by_name.get_or_init(|| {
+            let symbols = self.outline.decls().filter(|(_, decl)| decl.is_symbol());
+            let mut all: Vec<_> = symbols.map(|(id, _)| (self.key(id), id)).collect();
+            all.sort_unstable();
+            all
+        });
+        let rest = all[all.partition_point(|&(key, _)| key < name)..].iter();
+        rest.take_while(move |&&(key, _)| key == name).map(|&(_, id)| id)
+    }
+
+    /// The guards around the byte at `offset`, from the inside out.
+    pub fn guards_at(&self, offset: u32) -> Result<impl Iterator<Item = &'a Guard>> {
+        let guards = self.body()?.guards.iter().rev().map(|guard| (guard.region, guard));
+        Ok(self.guards.get_or_init(|| Regions::new(guards)).around(offset))
+    }
+
     pub fn body(&self) -> Result<&'a Body> {
         Ok(self.snapshot.body(self.id)?)
     }
@@ -105,6 +132,19 @@ impl<'a> File<'a> {
     /// The same without keeping them, for a single pass over the project.
     pub fn read_references(&self) -> Result<Vec<Reference>> {
         Ok(references(self.id, self.outline, self.body()?, self.links()?))
+    }
+
+    /// The nodes with references that belong to the symbol `owner`, in order.
+    pub fn sites_of(&self, owner: DeclId) -> Result<&[NodeId]> {
+        let table = get_or_try_init(&self.sites, || {
+            let mut table = FxHashMap::<_, Vec<_>>::default();
+            for site in self.references()?.chunk_by(|a, b| a.node == b.node) {
+                let owner = self.symbols()?.enclosing(site[0].span.start);
+                table.entry(owner).or_default().push(site[0].node);
+            }
+            Ok(table)
+        })?;
+        Ok(table.get(&owner).map_or(&[], Vec::as_slice))
     }
 
     /// What one node means.
@@ -148,7 +188,8 @@ impl<'a> File<'a> {
     /// The line of source that holds `offset`.
     pub fn line_at(&self, offset: u32) -> Result<String> {
         let source = self.source()?;
-        Ok(clip(source.line_text(source.line(offset)).trim().to_owned(), LONG_CALL as usize))
+        let line = source.line_text(source.line(offset)).trim();
+        Ok(clip(line.chars().take(LONG_CALL as usize + 1).collect(), LONG_CALL as usize))
     }
 
     /// The whole call that a reference makes, or else the line that it is on.
@@ -158,7 +199,8 @@ impl<'a> File<'a> {
             return self.line_at(reference.span.start);
         };
         let mut from = reference.span.start.max(call.span.start);
-        let mut code = self.code(Span::new(call.span.start, from))?;
+        let receiver = source.text(Span::new(call.span.start, from));
+        let mut code = one_line(receiver, Syntax::of(self.info.language), usize::MAX);
         if let Some((cut, _)) = code.char_indices().nth_back(LONG_RECEIVER) {
             code.replace_range(..cut, "…");
         }
@@ -186,6 +228,6 @@ impl<'a> File<'a> {
     }
 
     fn tidy(&self, code: &str) -> String {
-        clip(one_line(code, Syntax::of(self.info.language)), LONGEST_LINE)
+        one_line(code, Syntax::of(self.info.language), LONGEST_LINE)
     }
 }

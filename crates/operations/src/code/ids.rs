@@ -1,7 +1,7 @@
 //! The part of an id after the path: a qualified name, and suffixes that tell namesakes apart.
 
 use codefathom_model::{Body, Decl, DeclId, DeclKind, Flags, Key, Outline, Span};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{File, parameters::parameter_type, tidy::compact};
 use crate::error::Result;
@@ -104,7 +104,7 @@ fn break_ties(file: &File, ids: &mut [Id]) -> Result<()> {
     symbols.sort_by_key(key);
     let ties = symbols.chunk_by(|a, b| key(a) == key(b)).filter(|tie| tie.len() > 1);
     for tie in ties.map(<[_]>::to_vec).collect::<Vec<_>>() {
-        let marks = tie.iter().map(|&id| mark(file, id, &tie)).collect::<Result<Vec<_>>>()?;
+        let marks = marks(file, &tie)?;
         if marks.iter().any(|mark| *mark != marks[0]) {
             for (id, mark) in tie.iter().zip(marks) {
                 ids[id.index()].suffixes.extend(mark.map(str::to_owned));
@@ -127,27 +127,43 @@ fn type_parameters(outline: &Outline, body: &Body, id: DeclId) -> String {
     format!("<{}>", names.collect::<Vec<_>>().join(","))
 }
 
-/// What may set a declaration apart from those that it is tied with.
-fn mark(file: &File, id: DeclId, tie: &[DeclId]) -> Result<Option<&'static str>> {
-    let (outline, decl) = (file.outline, &file.outline[id]);
-    let functions = || tie.iter().map(|&it| &outline[it]).filter(|it| it.kind.is_function());
-    let in_block = |it: &Decl| it.parent.is_some_and(|it| outline[it].kind == DeclKind::Extension);
-    let is_struct = decl.kind == DeclKind::Class && decl.flags.contains(Flags::OTHER_WORD);
-    Ok(match decl.kind {
-        DeclKind::Macro => Some("@macro"),
-        DeclKind::Field if functions().any(in_block) => Some("@field"),
-        _ if is_struct && functions().next().is_some() => Some("@struct"),
-        _ if is_on_class(file, id) => Some("@static"),
-        DeclKind::Method if file.has_overloads() && is_const(file, decl)? => Some("@const"),
-        _ => None,
-    })
+/// What may set each of the declarations in `tie` apart from the others.
+fn marks(file: &File, tie: &[DeclId]) -> Result<Vec<Option<&'static str>>> {
+    let outline = file.outline;
+    let mut functions = tie.iter().map(|&it| &outline[it]).filter(|it| it.kind.is_function());
+    let has_function = functions.clone().next().is_some();
+    let has_method_in_block =
+        functions.any(|it| it.parent.is_some_and(|it| outline[it].kind == DeclKind::Extension));
+    let on_class = on_class(file, tie);
+    let mark = |id: &DeclId| {
+        let decl = &outline[*id];
+        Ok(match decl.kind {
+            DeclKind::Macro => Some("@macro"),
+            DeclKind::Field if has_method_in_block => Some("@field"),
+            DeclKind::Class if has_function && decl.flags.contains(Flags::OTHER_WORD) => {
+                Some("@struct")
+            }
+            _ if on_class.contains(id) => Some("@static"),
+            DeclKind::Method if file.has_overloads() && is_const(file, decl)? => Some("@const"),
+            _ => None,
+        })
+    };
+    tie.iter().map(mark).collect()
 }
 
-/// Whether a member belongs to the class itself, beside a namesake of its instances.
-fn is_on_class(file: &File, id: DeclId) -> bool {
-    let member = |on_class| file.outline.member(file.outline[id].parent?, file.key(id), on_class);
-    let holds_it = |first| file.outline.twins(first).any(|twin| twin == id);
-    member(true).is_some_and(holds_it) && member(false).is_some_and(|it| !holds_it(it))
+/// The members in `tie` that belong to their class itself, beside a namesake of its instances.
+fn on_class(file: &File, tie: &[DeclId]) -> FxHashSet<DeclId> {
+    let (outline, mut found, mut owners) =
+        (file.outline, FxHashSet::default(), FxHashSet::default());
+    for &id in tie {
+        let Some(owner) = outline[id].parent.filter(|&it| owners.insert(it)) else { continue };
+        let member = |on_class| outline.member(owner, file.key(id), on_class);
+        if let Some((of_class, of_instance)) = member(true).zip(member(false)) {
+            found.extend(outline.twins(of_class));
+            outline.twins(of_instance).for_each(|twin| _ = found.remove(&twin));
+        }
+    }
+    found
 }
 
 fn is_const(file: &File, method: &Decl) -> Result<bool> {

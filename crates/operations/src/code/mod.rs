@@ -12,6 +12,7 @@ mod parameters;
 mod parts;
 mod paths;
 mod prose;
+mod regions;
 mod source;
 mod symbols;
 mod tidy;
@@ -44,6 +45,7 @@ pub struct Code<'a> {
     pub(crate) format: Format,
     files: Vec<OnceCell<Box<File<'a>>>>,
     members: RefCell<verdict::Members>,
+    parts: RefCell<parts::Parts>,
 }
 
 impl<'a> Code<'a> {
@@ -55,6 +57,7 @@ impl<'a> Code<'a> {
             format,
             files: snapshot.files().iter().map(|_| OnceCell::new()).collect(),
             members: RefCell::default(),
+            parts: RefCell::default(),
         }
     }
 

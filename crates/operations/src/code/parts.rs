@@ -2,8 +2,8 @@
 //! blocks that add members to a type.
 
 use codefathom_index::Term;
-use codefathom_model::{Decl, DeclId, DeclKind, Flags, Relation, RelationKind};
-use rustc_hash::FxHashSet;
+use codefathom_model::{Decl, DeclId, DeclKind, FileId, Flags, Relation, RelationKind};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Code, DeclRef, File};
 use crate::error::Result;
@@ -13,7 +13,24 @@ pub(super) fn may_be_part(decl: &Decl) -> bool {
     decl.kind == DeclKind::Extension || decl.flags.intersects(Flags::BODILESS | Flags::PARTIAL)
 }
 
+/// The parts that have been looked for so far, by the symbol that they stand for.
+#[derive(Default)]
+pub(super) struct Parts {
+    terms_read: FxHashSet<Term>,
+    /// The files whose blocks are all in `blocks`.
+    files_read: FxHashSet<FileId>,
+    declarations: FxHashMap<DeclRef, Vec<DeclRef>>,
+    blocks: FxHashMap<DeclRef, Vec<DeclRef>>,
+}
+
 impl File<'_> {
+    /// The relations that start at `decl`.
+    pub fn relations_of(&self, decl: DeclId) -> Result<&[Relation]> {
+        let relations = &self.links()?.relations;
+        let rest = &relations[relations.partition_point(|it| it.from < decl)..];
+        Ok(&rest[..rest.partition_point(|it| it.from == decl)])
+    }
+
     /// Whether a relation only says that its two ends are one symbol.
     pub fn joins_parts(&self, relation: &Relation) -> bool {
         relation.kind == RelationKind::Merges && may_be_part(&self.outline[relation.from])
@@ -24,9 +41,7 @@ impl File<'_> {
         if !may_be_part(&self.outline[part]) {
             return Ok(None);
         }
-        let relations = &self.links()?.relations;
-        let own = relations[relations.partition_point(|it| it.from < part)..].iter();
-        Ok(own.take_while(|it| it.from == part).find(|it| self.joins_parts(it)).map(|it| it.to))
+        Ok(self.relations_of(part)?.iter().find(|it| self.joins_parts(it)).map(|it| it.to))
     }
 }
 
@@ -48,11 +63,9 @@ impl Code<'_> {
     /// Whether `at` is its own [`Self::first`]. Most are the only one of their name, which the
     /// outline tells without the rest of the file.
     pub(crate) fn is_first(&self, at: DeclRef) -> Result<bool> {
-        let outline = self.file(at.file)?.outline;
-        let decl = &outline[at.decl];
-        let mut earlier = outline.decls[..at.decl.index()].iter();
-        let is_alone =
-            !may_be_part(decl) && !earlier.any(|it| it.name == decl.name && it.is_symbol());
+        let file = self.file(at.file)?;
+        let is_alone = !may_be_part(&file.outline[at.decl])
+            && file.named(file.key(at.decl)).next() == Some(at.decl);
         Ok(is_alone || self.first(at)? == at)
     }
 
@@ -62,13 +75,18 @@ impl Code<'_> {
         let mut places: Vec<_> =
             file.symbols()?.places(symbol.decl).map(|it| file.at(it)).collect();
         if file.outline[symbol.decl].is_symbol() {
-            let name = file.key(symbol.decl);
-            for other in self.files_with(Term::Declares(name))? {
-                if other.id != file.id && other.family() == file.family() {
-                    let is_like = |id, decl: &Decl| decl.is_symbol() && other.key(id) == name;
-                    places.extend(self.parts_in(other, symbol, is_like)?);
+            let (name, parts) = (file.key(symbol.decl), &mut *self.parts.borrow_mut());
+            if parts.terms_read.insert(Term::Declares(name)) {
+                for other in self.files_with(Term::Declares(name))? {
+                    for id in other.named(name).filter(|&id| may_be_part(&other.outline[id])) {
+                        let whole = self.first(other.at(id))?;
+                        if whole.file != other.id {
+                            parts.declarations.entry(whole).or_default().push(other.at(id));
+                        }
+                    }
                 }
             }
+            places.extend(parts.declarations.get(&symbol).into_iter().flatten());
         }
         Ok(places)
     }
@@ -78,10 +96,21 @@ impl Code<'_> {
         use DeclKind::*;
         let mut holders = self.places(symbol)?;
         if matches!(self.kind(symbol)?, Class | Interface | Enum | TypeAlias) {
-            let name = self.file(symbol.file)?.key(symbol.decl);
-            for other in self.files_with(Term::Mentions(name))? {
-                holders.extend(self.parts_in(other, symbol, |_, decl| decl.kind == Extension)?);
+            let term = Term::Mentions(self.file(symbol.file)?.key(symbol.decl));
+            let parts = &mut *self.parts.borrow_mut();
+            if parts.terms_read.insert(term) {
+                for other in self.files_with(term)? {
+                    if parts.files_read.insert(other.id) {
+                        for (id, _) in other.outline.decls().filter(|it| it.1.kind == Extension) {
+                            let block = other.at(id);
+                            parts.blocks.entry(self.first(block)?).or_default().push(block);
+                        }
+                    }
+                }
             }
+            let places = holders.len();
+            holders.extend(parts.blocks.get(&symbol).into_iter().flatten());
+            holders[places..].sort_unstable();
         }
         Ok(holders)
     }
@@ -105,20 +134,5 @@ impl Code<'_> {
         let Some(parent) = self.file(at.file)?.symbols()?.parent(at.decl) else { return Ok(None) };
         let owner = self.first(at.sibling(parent))?;
         Ok((self.kind(owner)? != DeclKind::Extension).then_some(owner))
-    }
-
-    fn parts_in(
-        &self,
-        file: &File,
-        symbol: DeclRef,
-        is_like: impl Fn(DeclId, &Decl) -> bool,
-    ) -> Result<Vec<DeclRef>> {
-        let mut parts = Vec::new();
-        for (id, decl) in file.outline.decls() {
-            if may_be_part(decl) && is_like(id, decl) && self.first(file.at(id))? == symbol {
-                parts.push(file.at(id));
-            }
-        }
-        Ok(parts)
     }
 }

@@ -1,13 +1,18 @@
 //! A file's text, with the way from byte offsets to lines and columns and back.
 
-use std::{iter, sync::Arc};
+use std::{cell::OnceCell, iter, sync::Arc};
 
 use codefathom_model::Span;
+
+/// Characters are counted one by one for at most this many bytes.
+const BLOCK: usize = 256;
 
 /// A file's text. Lines and columns count from 1, and columns count characters.
 pub(crate) struct Source {
     text: Arc<str>,
     line_starts: Vec<u32>,
+    /// How many characters start before each block. Only a long line needs it.
+    block_starts: OnceCell<Vec<u32>>,
 }
 
 impl Source {
@@ -16,7 +21,7 @@ impl Source {
         let breaks = memchr::memchr2_iter(b'\n', b'\r', bytes)
             .filter(|&at| bytes[at] == b'\n' || bytes.get(at + 1) != Some(&b'\n'));
         let line_starts = iter::once(0).chain(breaks.map(|at| at as u32 + 1)).collect();
-        Self { text, line_starts }
+        Self { text, line_starts, block_starts: OnceCell::new() }
     }
 
     pub fn text(&self, span: Span) -> &str {
@@ -38,7 +43,23 @@ impl Source {
 
     pub fn column(&self, offset: u32) -> u32 {
         let start = self.line_starts[self.line(offset) as usize - 1];
-        self.text(Span::new(start, offset)).chars().count() as u32 + 1
+        if (offset - start) as usize <= BLOCK {
+            return self.text(Span::new(start, offset)).chars().count() as u32 + 1;
+        }
+        self.characters_before(offset) - self.characters_before(start) + 1
+    }
+
+    fn characters_before(&self, offset: u32) -> u32 {
+        let count = |bytes: &[u8]| bytes.iter().filter(|&&it| it & 0xC0 != 0x80).count() as u32;
+        let (bytes, offset) = (self.text.as_bytes(), self.text.len().min(offset as usize));
+        let starts = self.block_starts.get_or_init(|| {
+            let ends = bytes.chunks(BLOCK).scan(0, |sum, block| {
+                *sum += count(block);
+                Some(*sum)
+            });
+            iter::once(0).chain(ends).collect()
+        });
+        starts[offset / BLOCK] + count(&bytes[offset - offset % BLOCK..offset])
     }
 
     /// A line without its line break, if the file has it.
@@ -80,5 +101,7 @@ mod tests {
         assert_eq!(source.offset(2, 5), Some(7));
         assert_eq!(source.column(7), 5);
         assert_eq!(source.offset(2, 0), None);
+        let long = Source::new(format!("é\n{}", "é€".repeat(500)).into());
+        assert_eq!([253, 1003, 2503].map(|offset| long.column(offset)), [101, 401, 1001]);
     }
 }

@@ -1,6 +1,6 @@
 //! One file's declarations as symbols: their qualified names, their places, and what each encloses.
 
-use std::{cmp::Reverse, iter};
+use std::{cell::OnceCell, iter};
 
 use codefathom_model::{Decl, DeclId, DeclKind, Flags, Outline};
 use rustc_hash::FxHashMap;
@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 use super::{
     File,
     ids::{self, Id, has_id},
+    regions::Regions,
 };
 use crate::error::Result;
 
@@ -17,14 +18,24 @@ pub(crate) struct Symbols<'a> {
     ids: Vec<Id>,
     /// For each declaration, the one by which its symbol is known in this file.
     first: Vec<DeclId>,
-    /// From each offset on, the symbol that sites belong to.
-    owners: Vec<(u32, DeclId)>,
+    /// The other declarations of the symbols that have several, by the first.
+    later: FxHashMap<DeclId, Vec<DeclId>>,
+    /// The symbols that sites belong to.
+    owners: Regions<DeclId>,
+    children: OnceCell<FxHashMap<DeclId, Vec<DeclId>>>,
 }
 
 impl<'a> Symbols<'a> {
     pub fn new(file: &File<'a>) -> Result<Self> {
         let (outline, ids) = (file.outline, ids::of(file)?);
-        Ok(Self { outline, first: first_places(file, &ids)?, ids, owners: owners(outline) })
+        let first = first_places(file, &ids)?;
+        let mut later = FxHashMap::<_, Vec<_>>::default();
+        for (id, _) in outline.decls().filter(|&(id, _)| first[id.index()] != id) {
+            later.entry(first[id.index()]).or_default().push(id);
+        }
+        let owners = outline.decls().filter(|(_, decl)| owns_sites(outline, decl));
+        let owners = Regions::new(owners.map(|(id, decl)| (decl.span, id)));
+        Ok(Self { outline, ids, first, later, owners, children: OnceCell::new() })
     }
 
     pub fn id(&self, decl: DeclId) -> &Id {
@@ -38,8 +49,7 @@ impl<'a> Symbols<'a> {
     /// This file's declarations of the symbol that `decl` declares.
     pub fn places(&self, decl: DeclId) -> impl Iterator<Item = DeclId> {
         let first = self.first(decl);
-        let others = (0..self.first.len()).map(DeclId::new).filter(move |&it| it != first);
-        iter::once(first).chain(others.filter(move |&other| self.first(other) == first))
+        iter::once(first).chain(self.later.get(&first).into_iter().flatten().copied())
     }
 
     /// The listed symbol or the block of members that `decl` is declared in.
@@ -51,16 +61,20 @@ impl<'a> Symbols<'a> {
     /// The declarations of symbols directly in `holder`, as they are written. Those of a block
     /// also count for the module or namespace around it.
     pub fn children(&self, holder: DeclId) -> Vec<DeclId> {
-        let holder = Some(holder).filter(|&holder| holder != DeclId::MODULE);
-        let is_child = |&id: &DeclId| {
-            let parent = self.parent(id);
-            let block = parent.filter(|&it| self.outline[it].kind == DeclKind::Extension);
-            parent == holder || block.is_some_and(|block| self.parent(block) == holder)
-        };
-        let symbols = self.outline.decls().filter(|(_, decl)| decl.is_symbol());
-        let mut children: Vec<_> = symbols.map(|(id, _)| id).filter(is_child).collect();
-        children.sort_by_key(|&child| self.outline[child].name_start);
-        children
+        let table = self.children.get_or_init(|| {
+            let mut symbols: Vec<_> = self.outline.decls().filter(|it| it.1.is_symbol()).collect();
+            symbols.sort_by_key(|(_, decl)| decl.name_start);
+            let mut table = FxHashMap::<_, Vec<_>>::default();
+            for (id, _) in symbols {
+                let parent = self.parent(id);
+                let block = parent.filter(|&it| self.outline[it].kind == DeclKind::Extension);
+                for holder in iter::once(parent).chain(block.map(|block| self.parent(block))) {
+                    table.entry(holder.unwrap_or(DeclId::MODULE)).or_default().push(id);
+                }
+            }
+            table
+        });
+        table.get(&holder).cloned().unwrap_or_default()
     }
 
     /// The symbol that a site at `offset` belongs to, or else the module.
@@ -79,8 +93,7 @@ impl<'a> Symbols<'a> {
     }
 
     fn enclosing_place(&self, offset: u32) -> DeclId {
-        let after = self.owners.partition_point(|&(start, _)| start <= offset);
-        after.checked_sub(1).map_or(DeclId::MODULE, |index| self.owners[index].1)
+        self.owners.around(offset).next().unwrap_or(DeclId::MODULE)
     }
 }
 
@@ -114,24 +127,6 @@ fn first_places(file: &File, ids: &[Id]) -> Result<Vec<DeclId>> {
         };
     }
     Ok(first)
-}
-
-/// Cuts the file into runs that each belong to the innermost symbol that owns sites.
-fn owners(outline: &Outline) -> Vec<(u32, DeclId)> {
-    let mut spans: Vec<_> = outline.decls().filter(|(_, decl)| owns_sites(outline, decl)).collect();
-    spans.sort_by_key(|(_, decl)| (decl.span.start, Reverse(decl.span.end)));
-
-    let mut runs = Vec::new();
-    let mut open: Vec<(u32, DeclId)> = Vec::new();
-    let starts = spans.into_iter().map(|(id, decl)| (decl.span.start, decl.span.end, id));
-    for (start, end, id) in starts.chain([(u32::MAX, u32::MAX, DeclId::MODULE)]) {
-        while let Some((closed, _)) = open.pop_if(|(end, _)| *end <= start) {
-            runs.push((closed, open.last().map_or(DeclId::MODULE, |&(_, outer)| outer)));
-        }
-        runs.push((start, id));
-        open.push((open.last().map_or(end, |&(outer_end, _)| end.min(outer_end)), id));
-    }
-    runs
 }
 
 fn owns_sites(outline: &Outline, decl: &Decl) -> bool {

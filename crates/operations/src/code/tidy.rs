@@ -45,15 +45,18 @@ enum Gap {
     Break,
 }
 
-/// `code` as it would be written on one line, without comments.
-pub(super) fn one_line(code: &str, syntax: Syntax) -> String {
-    let mut line = String::with_capacity(code.len());
+/// `code` as it would be written on one line, without comments, and cut to `limit` characters.
+pub(super) fn one_line(code: &str, syntax: Syntax, limit: usize) -> String {
+    let mut line = String::with_capacity(code.len().min(limit));
     let mut gap = Gap::None;
     let mut rest = code;
     while let Some(next) = rest.chars().next() {
         // Markup may hold a bare URL.
         let in_url = syntax != Syntax::Python && gap == Gap::None && line.ends_with(':');
-        let length = if let Some(length) = syntax.comment_length(rest).filter(|_| !in_url) {
+        let length = if next.is_ascii_alphanumeric() && gap == Gap::None {
+            line.push(next);
+            1
+        } else if let Some(length) = syntax.comment_length(rest).filter(|_| !in_url) {
             gap = Gap::Break;
             length
         } else if next.is_whitespace() || rest.starts_with("\\\n") || rest.starts_with("\\\r") {
@@ -68,8 +71,11 @@ pub(super) fn one_line(code: &str, syntax: Syntax) -> String {
             length
         };
         rest = &rest[length..];
+        if line.len() > limit && line.chars().nth(limit + 1).is_some() {
+            break;
+        }
     }
-    line
+    clip(line, limit)
 }
 
 fn close_gap(line: &mut String, gap: Gap, rest: &str, syntax: Syntax) {
@@ -161,7 +167,7 @@ mod tests {
             (Rust, "f('\"', ' ', '\\'', /* x */ \"a\n // b\")", "f('\"', ' ', '\\'', \"a // b\")"),
         ] {
             for line_end in ["\n", "\r\n", "\r"] {
-                assert_eq!(one_line(&code.replace('\n', line_end), syntax), line);
+                assert_eq!(one_line(&code.replace('\n', line_end), syntax, 80), line);
             }
         }
     }

@@ -72,11 +72,9 @@ impl Graph<'_, '_> {
         };
 
         let mut calls = Vec::new();
-        for site in file.references()?.chunk_by(|a, b| a.node == b.node) {
-            let offset = site[0].span.start;
-            if (is_module || spans.iter().any(|span| span.contains(offset)))
-                && symbols.enclosing(offset) == owner
-            {
+        for &node in file.sites_of(owner)? {
+            let site = file.references_at(node)?;
+            if owner == symbol.decl || spans.iter().any(|span| span.contains(site[0].span.start)) {
                 let hits = site.iter().map(|&reference| Hit { file: file.id, reference });
                 calls.extend(self.call(hits.collect())?);
             }

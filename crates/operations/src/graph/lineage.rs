@@ -4,7 +4,7 @@ use codefathom_index::Term;
 use codefathom_model::{DeclId, FileId, Key, RelationKind};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::{Code, Side, code::DeclRef, error::Result};
+use crate::{Code, Side, code::DeclRef, error::Result, text::count};
 
 /// A symbol that relations lead to.
 #[derive(Debug, Clone, Copy)]
@@ -16,9 +16,14 @@ pub(crate) struct Kin {
     pub depth: u32,
 }
 
+/// How many symbols and sites a question may go through before it takes up no more subjects. In a
+/// line of subtypes, each is related to all the others.
+const MOST_STEPS: usize = 2_000_000;
+
 /// Relations by the symbol above, for the files that have been read so far.
 pub(crate) struct Lineage<'c, 'a> {
     code: &'c Code<'a>,
+    steps: usize,
     names_read: FxHashSet<Key>,
     files_read: FxHashSet<FileId>,
     below: FxHashMap<DeclRef, Vec<(DeclRef, RelationKind)>>,
@@ -29,11 +34,25 @@ impl<'c, 'a> Lineage<'c, 'a> {
     pub fn new(code: &'c Code<'a>) -> Self {
         Self {
             code,
+            steps: 0,
             names_read: FxHashSet::default(),
             files_read: FxHashSet::default(),
             below: FxHashMap::default(),
             views: FxHashMap::default(),
         }
+    }
+
+    /// Counts work towards the question's limit.
+    pub fn spend(&mut self, steps: usize) {
+        self.steps += steps;
+    }
+
+    /// What to say in place of going on to `left` more subjects, if the limit is reached.
+    pub fn excuse(&self, left: usize) -> Option<String> {
+        (self.steps > MOST_STEPS).then(|| {
+            let left = count(left, "more symbol");
+            format!("The answer is too large, and leaves out {left}; ask about one by its id.")
+        })
     }
 
     /// All that lies on one side of `start`, each once, in the order of a tree.
@@ -69,12 +88,13 @@ impl<'c, 'a> Lineage<'c, 'a> {
             let mut above = Vec::new();
             for holder in code.holders(symbol)? {
                 let file = code.file(holder.file)?;
-                for it in file.links()?.relations.iter().filter(|it| it.from == holder.decl) {
+                for it in file.relations_of(holder.decl)? {
                     if !file.joins_parts(it) {
                         above.push((code.first(it.to)?, it.kind));
                     }
                 }
             }
+            self.spend(1 + above.len());
             return Ok(above);
         }
         let name = file.key(symbol.decl);
@@ -93,6 +113,7 @@ impl<'c, 'a> Lineage<'c, 'a> {
                 below.push((code.first(from)?, kind));
             }
         }
+        self.spend(1 + below.len());
         below.sort_by_key(|&(from, _)| from);
         below.dedup_by_key(|&mut (from, _)| from);
         Ok(below)

@@ -7,7 +7,7 @@ mod calls;
 mod lineage;
 
 use codefathom_index::Term;
-use codefathom_model::{Cause, DeclId, FileId, Key, Outcome, Reason, Reference};
+use codefathom_model::{Cause, DeclId, DeclKind, FileId, Key, Outcome, Reason, Reference};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub(crate) use self::{
@@ -58,6 +58,7 @@ pub(crate) struct Graph<'c, 'a> {
     pub lineage: Lineage<'c, 'a>,
     terms_read: FxHashSet<Term>,
     files_read: FxHashSet<FileId>,
+    doubted: FxHashSet<(Key, usize, DeclKind)>,
     by_target: FxHashMap<DeclRef, Vec<Hit>>,
     unbound_by_name: FxHashMap<Key, Vec<Hit>>,
 }
@@ -69,6 +70,7 @@ impl<'c, 'a> Graph<'c, 'a> {
             lineage: Lineage::new(code),
             terms_read: FxHashSet::default(),
             files_read: FxHashSet::default(),
+            doubted: FxHashSet::default(),
             by_target: FxHashMap::default(),
             unbound_by_name: FxHashMap::default(),
         }
@@ -86,7 +88,9 @@ impl<'c, 'a> Graph<'c, 'a> {
             self.read_term(Term::Mentions(file.key(symbol.decl)))?;
             places = self.code.places(symbol)?;
         }
-        Ok(in_order(places.iter().filter_map(|place| self.by_target.get(place)).flatten()))
+        let uses = in_order(places.iter().filter_map(|place| self.by_target.get(place)).flatten());
+        self.lineage.spend(uses.len());
+        Ok(uses)
     }
 
     /// The sites that spell `name` and are bound to nothing in the project, in order.
@@ -96,14 +100,18 @@ impl<'c, 'a> Graph<'c, 'a> {
     }
 
     /// The sites that spell a symbol's name and have no known target: those that possibly mean it,
-    /// and the rest.
+    /// and the rest. Symbols of one name and kind have the same, so only the first gets them.
     pub fn doubts(&mut self, symbol: DeclRef) -> Result<(Vec<Hit>, Vec<Hit>)> {
         let (mut possible, mut unresolved) = (Vec::new(), Vec::new());
         if symbol.decl == DeclId::MODULE || !self.code.decl(symbol)?.is_symbol() {
             return Ok((possible, unresolved));
         }
         let file = self.code.file(symbol.file)?;
-        for hit in self.unbound(file.key(symbol.decl))? {
+        let name = file.key(symbol.decl);
+        if !self.doubted.insert((name, file.family(), file.outline[symbol.decl].kind)) {
+            return Ok((possible, unresolved));
+        }
+        for hit in self.unbound(name)? {
             if let Outcome::Unbound(cause) = hit.reference.outcome
                 && self.code.file(hit.file)?.family() == file.family()
             {

@@ -138,7 +138,11 @@ impl Callees {
         let mut frontier = symbols;
         for depth in 1..=self.depth.map_or(1, NonZeroU32::get) {
             let mut reached = Vec::new();
-            for subject in frontier {
+            for (done, &subject) in frontier.iter().enumerate() {
+                if let Some(excuse) = graph.lineage.excuse(frontier.len() - done) {
+                    findings.notes.push(excuse);
+                    return Ok(findings);
+                }
                 for call in graph.calls_in(subject)? {
                     reached.extend(call.targets.iter().chain(&call.overrides));
                     let tier = code.tier(code.file(call.hit.file)?, &call.hit.reference)?;

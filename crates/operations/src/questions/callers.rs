@@ -71,15 +71,13 @@ impl Operation for Callers {
         let scope = self.filter.scope(code)?;
         let symbols = naming::all(code, &self.symbol)?;
         let mut graph = Graph::new(code);
-        let mut findings = self.walk(code, &mut graph, &symbols)?;
+        let (mut findings, unresolved) = self.walk(code, &mut graph, &symbols)?;
         if findings.sure.is_empty() {
             findings.notes.push(format!("No call is bound to {}.", findings.subject(code)?));
         }
 
-        let (mut unresolved, mut passed, mut others) = (Vec::new(), Vec::new(), 0);
+        let (mut passed, mut others) = (Vec::new(), 0);
         for &symbol in &symbols {
-            let hits = graph.doubts(symbol)?.1.into_iter();
-            unresolved.extend(hits.filter(|hit| hit.reference.role.invokes()));
             let is_function = matches!(code.symbol_kind(symbol)?, Kind::Function | Kind::Method);
             for hit in graph.uses(symbol)? {
                 if is_function && hit.reference.role == Role::Read {
@@ -110,24 +108,32 @@ impl Operation for Callers {
 }
 
 impl Callers {
+    /// The callers, and the calls that spell the name of one of `symbols` and are unresolved.
     fn walk(
         &self,
         code: &Code,
         graph: &mut Graph,
         symbols: &[DeclRef],
-    ) -> Result<Findings<Caller>> {
+    ) -> Result<(Findings<Caller>, Vec<Hit>)> {
         let mut findings = Findings::new(View::Callers, symbols.to_vec());
         let mut visited: FxHashSet<DeclRef> = symbols.iter().copied().collect();
-        let mut doubted = FxHashSet::default();
+        let (mut doubted, mut unresolved) = (FxHashSet::default(), Vec::new());
         let mut frontier = symbols.to_vec();
         for depth in 1..=self.depth.map_or(1, NonZeroU32::get) {
             let mut reached = Vec::new();
-            for subject in frontier {
+            for (done, &subject) in frontier.iter().enumerate() {
+                if let Some(excuse) = graph.lineage.excuse(frontier.len() - done) {
+                    findings.notes.push(excuse);
+                    return Ok((findings, unresolved));
+                }
                 for (hit, dispatch) in graph.callers(subject)? {
                     reached.push(hit.enclosing(code)?);
                     findings.sure.push(Caller { subject, hit, depth, dispatch });
                 }
-                for hit in graph.doubts(subject)?.0 {
+                let (possible, rest) = graph.doubts(subject)?;
+                unresolved
+                    .extend(rest.iter().filter(|it| depth == 1 && it.reference.role.invokes()));
+                for hit in possible {
                     if graph.runs(&hit, subject)? && doubted.insert(hit.position()) {
                         reached.extend(self.possible.then_some(hit.enclosing(code)?));
                         findings.possible.push(Caller { subject, hit, depth, dispatch: false });
@@ -139,6 +145,6 @@ impl Callers {
                 break;
             }
         }
-        Ok(findings)
+        Ok((findings, unresolved))
     }
 }

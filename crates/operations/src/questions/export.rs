@@ -309,11 +309,15 @@ fn reason_word(reason: Reason) -> &'static str {
     }
 }
 
+/// A chain of `else if` puts each arm inside all before it.
+const MOST_GUARDS: usize = 64;
+
 /// The guards between a call and the start of its enclosing symbol, from the inside out.
 fn guards(file: &File, call: &Reference) -> Result<Vec<Guard>> {
     let start = file.symbols()?.enclosing_start(call.span.start);
-    let inside = file.body()?.guards_at(call.span.start).filter(|it| it.region.start >= start);
+    let inside = file.guards_at(call.span.start)?.take_while(|it| it.region.start >= start);
     inside
+        .take(MOST_GUARDS)
         .map(|it| Ok(Guard { kind: guard_word(it.kind), condition: file.code(it.condition)? }))
         .collect()
 }

@@ -78,7 +78,11 @@ impl Operation for Hierarchy {
         let symbols = naming::all(code, &self.symbol)?;
         let mut lineage = Lineage::new(code);
         let (mut all, mut notes) = (Vec::new(), Vec::new());
-        for &subject in &symbols {
+        for (done, &subject) in symbols.iter().enumerate() {
+            if let Some(excuse) = lineage.excuse(symbols.len() - done) {
+                notes.push(excuse);
+                break;
+            }
             for side in [Side::Above, Side::Below] {
                 all.extend(lineage.all(subject, side)?.into_iter().map(|kin| (subject, side, kin)));
             }
