@@ -1,7 +1,7 @@
 //! Linking files on all workers, and storing their links and terms.
 
 use codefathom_link::{Binder, Bodies, Family, Program};
-use codefathom_model::{FileId, Links};
+use codefathom_model::{FileId, Links, SkipCause};
 
 use crate::{
     Entry, Error, Part, contain,
@@ -120,21 +120,17 @@ fn attempt(
     let (manifest, mut terms) = (&sources.contents.manifest, None);
     let outcome = contain(|| {
         let terms = terms.insert(Terms::of_facts(program, sources, manifest, file));
-        let (links, reads) = binder.link(file);
+        let (links, reads) = binder.link(file)?;
         terms.add_links(bodies.body(file), &links, &reads);
-        (links, program.resolution(file, |it| manifest.records[it.index()].slot.0))
+        Ok((links, program.resolution(file, |it| manifest.records[it.index()].slot.0)))
     });
     let postings = terms.map(|it| it.postings).unwrap_or_default();
-    match outcome {
+    match outcome.unwrap_or_else(|message| Err(SkipCause::Failed(message))) {
         Ok((links, resolution)) => {
             Done { file, stored: StoredLinks::Pending, links: Some(links), resolution, postings }
         }
-        Err(message) => Done {
-            file,
-            stored: StoredLinks::Failed(message),
-            links: None,
-            resolution: 0,
-            postings,
-        },
+        Err(cause) => {
+            Done { file, stored: StoredLinks::Failed(cause), links: None, resolution: 0, postings }
+        }
     }
 }

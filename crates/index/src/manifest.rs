@@ -95,8 +95,8 @@ pub(crate) enum StoredLinks {
     #[default]
     Pending,
     Done(Blob),
-    /// The binder panicked. The facts stay, since other files' links may lead into them.
-    Failed(String),
+    /// The binder panicked or gave up. The facts stay, since other files' links may lead into them.
+    Failed(SkipCause),
 }
 
 /// Where a file's terms are.
@@ -217,7 +217,7 @@ impl Source {
     pub fn declined(&self) -> Option<SkipCause> {
         match self.facts.as_ref().map(|facts| &facts.linked.links) {
             Err(cause) => Some(cause.clone()),
-            Ok(StoredLinks::Failed(message)) => Some(SkipCause::Failed(message.clone())),
+            Ok(StoredLinks::Failed(cause)) => Some(cause.clone()),
             Ok(_) => None,
         }
     }

@@ -18,7 +18,14 @@ pub fn decode(bytes: &[u8]) -> Option<Cow<'_, str>> {
         Some((encoding, mark)) if encoding == UTF_8 => narrow(&bytes[mark..]),
         Some((encoding, mark)) => encoding.decode_without_bom_handling(&bytes[mark..]).0,
         None if memchr::memchr(0, head).is_none() => narrow(bytes),
-        None => unmarked_utf16(head)?.decode_without_bom_handling(bytes).0,
+        None => match unmarked_utf16(head) {
+            Some(encoding) => encoding.decode_without_bom_handling(bytes).0,
+            // Source code may have a NUL in a string, but binary data is full of its like.
+            None if head.iter().filter(|&&it| is_control(it.into())).count() * 32 > head.len() => {
+                return None;
+            }
+            None => narrow(bytes),
+        },
     };
     // UTF-32 starts with the mark of UTF-16.
     (!text.starts_with('\0')).then(|| with_line_feeds(text))
@@ -83,12 +90,17 @@ fn unmarked_utf16(head: &[u8]) -> Option<&'static Encoding> {
     let pairs = head.as_chunks().0;
     let ascii = |unit: fn([u8; 2]) -> u16| {
         pairs.iter().try_fold(0, |count, &pair| match unit(pair) {
-            0..=0x08 | 0x0E..=0x19 => None,
+            unit if is_control(unit) => None,
             unit => Some(count + usize::from(unit < 0x80)),
         })
     };
     let (little, big) = (ascii(u16::from_le_bytes), ascii(u16::from_be_bytes));
     (little.max(big)? * 4 > pairs.len()).then_some(if little > big { UTF_16LE } else { UTF_16BE })
+}
+
+/// Whether a character is one of those that text has no use for.
+fn is_control(unit: u16) -> bool {
+    matches!(unit, 0..=0x08 | 0x0E..=0x19)
 }
 
 /// `text` with `\n` for every line end, and without the Ctrl-Z that DOS puts after the last.
@@ -124,6 +136,10 @@ mod tests {
             (b"\0a\0=\x4E\0\0\n", "a=一\n"),
             (b"#!/bin/python\r\n# coding=koi8_r\r\n\xD1", "#!/bin/python\n# coding=koi8_r\nя"),
             (b"# -*- coding: cp932 -*-\n\x95\x5C", "# -*- coding: cp932 -*-\n表"),
+            (
+                b"const separator = '\0'; // Never in a path.",
+                "const separator = '\0'; // Never in a path.",
+            ),
             (b"# coding: utf-16\n\xE9", "# coding: utf-16\né"),
             (b"\n\n# coding: koi8-r\n\xE9", "\n\n# coding: koi8-r\né"),
         ] {

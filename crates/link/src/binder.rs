@@ -2,11 +2,14 @@
 
 use std::sync::Arc;
 
-use codefathom_model::{Body, Decl, Definition, Expr, FileId, Key, Links, Outline, Symbol};
+use codefathom_model::{
+    Body, Decl, Definition, Expr, FileId, Key, Links, Outline, SkipCause, Symbol,
+};
 use rustc_hash::FxHashMap;
 
 use crate::{
     Bodies, Module, Modules, Program, Protocol, Rules, Semantics, Topic,
+    budget::{Budget, within_budget},
     infer::{FlowScratch, Meaning},
     memo::{Answer, Memo, Query, Reads, Start},
     sites::Draft,
@@ -59,10 +62,14 @@ impl<'a> Binder<'a> {
     }
 
     /// The links of a file that has a family. They do not depend on what was linked before.
-    pub fn link(&mut self, file: FileId) -> (Links, Reads) {
-        let Draft { mut links, listed_packages, .. } = self.link_sites(file);
-        links.relations = self.relations(file);
-        (links, Reads { packages: listed_packages, ..self.memo.finish_round(file) })
+    /// After an error the binder is of no more use.
+    pub fn link(&mut self, file: FileId) -> Result<(Links, Reads), SkipCause> {
+        self.memo.budget = Budget::new(self.open_body(file).nodes.len());
+        within_budget(|| {
+            let Draft { mut links, listed_packages, .. } = self.link_sites(file);
+            links.relations = self.relations(file);
+            (links, Reads { packages: listed_packages, ..self.memo.finish_round(file) })
+        })
     }
 
     #[inline(always)]

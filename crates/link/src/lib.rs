@@ -8,6 +8,7 @@
 //! Internal to `codefathom`: nothing here is a stable API.
 
 mod binder;
+mod budget;
 mod directory;
 mod imports;
 mod infer;

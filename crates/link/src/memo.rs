@@ -10,6 +10,7 @@ use codefathom_model::{DeclId, FileId, FlowId, Key, NodeId, Space, Symbol};
 use rustc_hash::FxHashMap;
 
 use crate::{
+    budget::Budget,
     infer::Meaning,
     types::{At, Ty},
 };
@@ -46,6 +47,8 @@ pub enum Query {
     InScope(Symbol, Key, Space),
     /// A type's parts and extensions.
     Parts(Symbol),
+    /// Those of them that have a member of this name.
+    PartsWith(Symbol, Key),
     /// The definition that goes with a prototype.
     Definition(Symbol),
     /// The type of a test's subject after the test.
@@ -78,6 +81,8 @@ struct Entry {
     validity: Validity,
     inferred: bool,
     height: u32,
+    /// The steps that it took, without those of the answers that it asked for.
+    steps: u32,
     /// The last round whose reads include this entry's.
     replayed: u32,
     reads: (u32, u32),
@@ -113,6 +118,7 @@ struct Frame {
     met_cycle: bool,
     inferred: bool,
     height: u32,
+    steps: u32,
 }
 
 impl Frame {
@@ -124,6 +130,7 @@ impl Frame {
         met_cycle: false,
         inferred: false,
         height: 0,
+        steps: 0,
     };
 }
 
@@ -148,6 +155,9 @@ pub struct Memo {
     /// By file, the last round that read it.
     read_in: Vec<u32>,
     round: u32,
+    /// The first entry that was made in this round.
+    first_of_round: usize,
+    pub budget: Budget,
     too_deep: bool,
 }
 
@@ -182,6 +192,8 @@ impl Memo {
             own_files,
             read_in: vec![0; own_files],
             round: 1,
+            first_of_round: 0,
+            budget: Budget::default(),
             too_deep: false,
         }
     }
@@ -234,6 +246,7 @@ impl Memo {
         *self.slot(query) = fresh;
         self.entries.push(Entry::unfinished(Validity::Cycle { head: fresh, depth: depth as u32 }));
         let frame = Frame { entry: fresh, first_read: self.open_reads.len() as u32, ..Frame::ROOT };
+        self.frame.steps += self.budget.lap();
         self.stack.push(std::mem::replace(&mut self.frame, frame));
         Start::Fresh
     }
@@ -277,6 +290,7 @@ impl Memo {
             validity,
             inferred: done.inferred,
             height: if self.too_deep { DEEPEST_QUESTION as u32 } else { done.height },
+            steps: done.steps + self.budget.lap(),
             replayed: 0,
             reads: (first, self.kept_reads.len() as u32),
         };
@@ -299,6 +313,7 @@ impl Memo {
     /// Notes that the current question read the facts of `file`.
     #[inline(always)]
     pub fn read(&mut self, file: FileId) {
+        self.budget.spend(1);
         if self.frame.last_file != Some(file) && file.index() < self.own_files {
             self.frame.last_file = Some(file);
             self.open_reads.push(Read::File(file));
@@ -351,6 +366,9 @@ impl Memo {
                 Read::Entry(index) => {
                     let entry = &mut self.entries[index as usize];
                     if std::mem::replace(&mut entry.replayed, self.round) != self.round {
+                        if (index as usize) < self.first_of_round {
+                            self.budget.spend(entry.steps as usize);
+                        }
                         let (first, end) = entry.reads;
                         self.open_reads
                             .extend_from_slice(&self.kept_reads[first as usize..end as usize]);
@@ -359,12 +377,21 @@ impl Memo {
             }
         }
         (self.round, self.frame) = (self.round + 1, Frame::ROOT);
+        self.first_of_round = self.entries.len();
         reads
     }
 }
 
 impl Entry {
     fn unfinished(validity: Validity) -> Self {
-        Self { answer: None, validity, inferred: false, height: 0, replayed: 0, reads: (0, 0) }
+        Self {
+            answer: None,
+            validity,
+            inferred: false,
+            height: 0,
+            steps: 0,
+            replayed: 0,
+            reads: (0, 0),
+        }
     }
 }

@@ -69,6 +69,8 @@ pub enum SkipCause {
     },
     /// Nested deeper than the parsers can safely go.
     TooDeep,
+    /// Parsing or linking it would take more steps than one file may.
+    TooComplex,
     /// Reading or analysing it failed, with this message.
     Failed(String),
 }
@@ -76,6 +78,7 @@ pub enum SkipCause {
 impl SkipCause {
     /// Whether the file may hold references that an answer then lacks, against the user's wish.
     pub fn hides_code(&self) -> bool {
-        matches!(self, Self::Minified | Self::TooLarge { .. } | Self::TooDeep | Self::Failed(_))
+        use SkipCause::*;
+        matches!(self, Minified | TooLarge { .. } | TooDeep | TooComplex | Failed(_))
     }
 }

@@ -284,6 +284,7 @@ pub(crate) fn skip_words(cause: &SkipCause) -> (&'static str, String) {
             ("too_large", format!("{size} bytes, over the max_file_size of {limit}"))
         }
         SkipCause::TooDeep => ("too_deep", "nested too deeply to parse".into()),
+        SkipCause::TooComplex => ("too_complex", "too much work to analyse".into()),
         SkipCause::Failed(message) => ("failed", format!("could not be read: {message}")),
     }
 }

@@ -23,10 +23,16 @@ pub type Items<T> = SmallVec<[T; 8]>;
 
 /// Longer strings are never names or keys, and would only bloat the name table.
 const LONGEST_INTERNED_STRING: usize = 48;
+/// Each part of `a.b.c` is a package with a name of its own.
+const LONGEST_PACKAGE_NAME: usize = 4096;
 /// A variable's signature shows its value only if the whole is about a line long.
 const LONGEST_VARIABLE_SIGNATURE: u32 = 100;
 /// Long flat chains nest in the syntax tree. This many levels still fit the workers' stacks.
 const DEEPEST_TREE: u32 = 120_000;
+
+/// The most bytes that the qualified names of a file's declarations may come to. Each repeats those
+/// of all around it.
+const MOST_QUALIFIED_BYTES: usize = 64 << 20;
 
 /// The facts of one file, in the making.
 pub struct Builder {
@@ -93,7 +99,7 @@ impl Builder {
 
     /// The finished facts.
     pub fn finish(mut self) -> Result<Facts, SkipCause> {
-        if self.too_deep {
+        if self.too_deep || self.qualified_bytes() > MOST_QUALIFIED_BYTES {
             return Err(SkipCause::TooDeep);
         }
         self.exit_function();
@@ -115,10 +121,28 @@ impl Builder {
         Ok(Facts { outline: self.outline, body: self.body })
     }
 
+    fn qualified_bytes(&self) -> usize {
+        let mut lengths = Vec::with_capacity(self.outline.decls.len());
+        for decl in &self.outline.decls {
+            let outer = decl.parent.and_then(|it| lengths.get(it.index())).unwrap_or(&0);
+            lengths.push(outer + self.outline.names[decl.name].len() + 1);
+        }
+        lengths.iter().sum()
+    }
+
+    /// Interns the full name of a package, unless it is so long that the file is refused.
+    pub fn intern_package(&mut self, name: &str) -> NameId {
+        self.too_deep |= name.len() > LONGEST_PACKAGE_NAME;
+        if self.too_deep { self.nameless } else { self.intern(name) }
+    }
+
     /// Goes one level down the syntax tree, unless that is too deep. Pair with [`Self::ascend`].
     #[inline]
     pub fn descend(&mut self) -> bool {
-        self.too_deep |= self.depth >= DEEPEST_TREE;
+        // Only a debug build, with its larger frames, can run out of stack first.
+        let is_out_of_stack = || stacker::remaining_stack().is_some_and(|left| left < 8 << 20);
+        self.too_deep |=
+            self.depth >= DEEPEST_TREE || (self.depth % 256 == 255 && is_out_of_stack());
         self.depth += u32::from(!self.too_deep);
         !self.too_deep
     }

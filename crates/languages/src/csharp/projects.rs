@@ -4,7 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use codefathom_link::{Module, Modules, Reach, Tree};
 use codefathom_model::FileId;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::{ModuleSettings, dotted_packages::DottedPackages, paths};
 
@@ -16,7 +16,7 @@ pub fn modules(tree: &Arc<Tree>, _settings: &ModuleSettings) -> Box<dyn Modules>
 
 struct Projects {
     packages: DottedPackages,
-    /// By the folder of each project, the folders of those that it references, at any depth.
+    /// By the folder of each project, the folders of those that it references at any depth, sorted.
     references: OnceLock<FxHashMap<String, Vec<String>>>,
 }
 
@@ -41,7 +41,7 @@ impl Modules for Projects {
     fn distance(&self, from: FileId, to: FileId) -> usize {
         let remoteness = match self.project_of(from).zip(self.project_of(to)) {
             Some(((own, _), (other, _))) if own == other => 0,
-            Some(((_, referenced), (other, _))) if referenced.contains(other) => 1,
+            Some(((_, referenced), (other, _))) if referenced.binary_search(other).is_ok() => 1,
             _ => 2,
         };
         remoteness * DottedPackages::FARTHEST + self.packages.distance(from, to)
@@ -65,14 +65,15 @@ fn all_references(tree: &Tree) -> FxHashMap<String, Vec<String>> {
         direct.entry(folder).or_default().extend(referenced_folders(folder, &text));
     }
     let closure = |path: &&str| {
-        let (mut all, mut next) = (vec![paths::parent(path).to_owned()], 0);
-        while let Some(folder) = all.get(next) {
-            for further in direct.get(folder.as_str()).into_iter().flatten() {
-                all.extend(Some(further).filter(|it| !all.contains(it)).cloned());
-            }
-            next += 1;
+        let own = paths::parent(path);
+        let (mut all, mut pending) = (FxHashSet::from_iter([own]), vec![own]);
+        while let Some(folder) = pending.pop() {
+            let further = direct.get(folder).into_iter().flatten().map(String::as_str);
+            pending.extend(further.filter(|it| all.insert(it)));
         }
-        (all[0].clone(), all)
+        let mut all: Vec<String> = all.into_iter().map(String::from).collect();
+        all.sort_unstable();
+        (own.to_owned(), all)
     };
     projects.iter().map(closure).collect()
 }

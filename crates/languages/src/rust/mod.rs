@@ -2,6 +2,7 @@
 
 mod extract;
 mod modules;
+mod nesting;
 mod parse;
 
 use codefathom_link::{Protocol, Semantics};

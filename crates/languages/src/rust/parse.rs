@@ -3,10 +3,11 @@
 use codefathom_model::{SkipCause, Span};
 use ra_ap_parser::{Edition, LexedStr, Step, SyntaxKind, TopEntryPoint};
 
-use crate::syntax::{Node, Tree};
-
-/// The parser recurses at each prefix operator and generic, so a run of them is limited too.
-const LONGEST_RUN: usize = 100_000;
+use super::nesting::Nesting;
+use crate::{
+    screen::MAX_TOKENS,
+    syntax::{Node, Tree},
+};
 
 #[inline]
 pub fn kind(node: Node<'_>) -> SyntaxKind {
@@ -19,28 +20,19 @@ pub fn parse(text: &str, at: Span, entry: TopEntryPoint) -> Result<Tree<'_>, Ski
     let lexed = LexedStr::new(Edition::Edition2021, at.text(text));
     let mut tree = Tree::new(text, None, (at.end - at.start) as usize);
     let offset = |token: usize| at.start + lexed.text_start(token) as u32;
-    let mut run = 0;
+    let (mut nesting, mut count) = (Nesting::default(), 0);
     for token in 0..lexed.len() {
-        let span = Span::new(offset(token), offset(token + 1));
         match lexed.kind(token) {
-            SyntaxKind::COMMENT => tree.comments.push(span),
+            SyntaxKind::COMMENT => tree.comments.push(Span::new(offset(token), offset(token + 1))),
             SyntaxKind::WHITESPACE => {}
-            SyntaxKind::BANG
-            | SyntaxKind::AMP
-            | SyntaxKind::L_ANGLE
-            | SyntaxKind::PIPE
-            | SyntaxKind::EQ
-            | SyntaxKind::MINUS
-            | SyntaxKind::STAR => run += 1,
-            SyntaxKind::SEMICOLON | SyntaxKind::COMMA | SyntaxKind::R_CURLY => {
-                run = 0;
-                tree.is_punctuation(span)?;
+            kind => {
+                nesting.read(kind)?;
+                count += 1;
             }
-            _ => _ = tree.is_punctuation(span)?,
         }
-        if run > LONGEST_RUN {
-            return Err(SkipCause::TooDeep);
-        }
+    }
+    if count > MAX_TOKENS {
+        return Err(SkipCause::TooComplex);
     }
 
     let (mut token, mut end) = (0, at.start);

@@ -12,9 +12,13 @@ mod tests;
 use codefathom_model::SkipCause;
 
 pub use crate::tokens::Syntax;
+use crate::tokens::Tokens;
 
 /// The deepest nesting of brackets that is indexed.
-const MAX_BRACKET_DEPTH: usize = 1000;
+pub(crate) const MAX_BRACKET_DEPTH: usize = 1000;
+
+/// The most tokens that are parsed. Each takes up to a hundred bytes until its file is linked.
+pub(crate) const MAX_TOKENS: usize = 4_000_000;
 
 /// Up to this length and number of brackets, no text can overflow the stack.
 const HARMLESS_LENGTH: usize = 96 << 10;
@@ -32,6 +36,8 @@ pub fn screen(text: &str, syntax: Syntax) -> Result<(), SkipCause> {
         && !census.looks_deep();
     if syntax == Syntax::Script && minified::is_minified_or_bundled(text, census.line_breaks) {
         Err(SkipCause::Minified)
+    } else if text.len() > MAX_TOKENS && Tokens::new(text, syntax).nth(MAX_TOKENS).is_some() {
+        Err(SkipCause::TooComplex)
     } else if !is_harmless && nesting::is_too_deep(text, syntax, census.looks_deep()) {
         Err(SkipCause::TooDeep)
     } else {

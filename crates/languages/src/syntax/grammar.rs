@@ -5,7 +5,7 @@ use std::{cell::RefCell, sync::OnceLock};
 use codefathom_model::{SkipCause, Span};
 use tree_sitter::{Language, Parser};
 
-use super::{Tree, Vocabulary};
+use super::{Tree, Vocabulary, allowance::parse_within_allowance};
 
 thread_local! {
     static PARSER: RefCell<Parser> = RefCell::new(Parser::new());
@@ -56,10 +56,10 @@ impl Grammar {
     pub fn parse<'t>(&'static self, text: &'t str) -> Result<Tree<'t>, SkipCause> {
         let (language, vocabulary, classes) = self.loaded();
         let parsed = PARSER.with_borrow_mut(|parser| {
-            parser.set_language(language).ok()?;
-            parser.parse(text, None)
-        });
-        let parsed = parsed.ok_or_else(|| SkipCause::Failed("the parser gave up".into()))?;
+            // This also drops what is left of a parse that was broken off.
+            parser.set_language(language).map_err(|error| SkipCause::Failed(error.to_string()))?;
+            parse_within_allowance(parser, text).ok_or(SkipCause::TooComplex)
+        })?;
         let (mut tree, mut cursor) = (Tree::new(text, Some(vocabulary), text.len()), parsed.walk());
         let (has_errors, mut ends) = (parsed.root_node().has_error(), Vec::new());
         loop {

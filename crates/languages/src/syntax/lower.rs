@@ -228,7 +228,7 @@ pub trait Lower<'t>: Sized {
     }
 
     fn share_as_package(&mut self, holder: DeclId, package: &str) {
-        let package = self.out().intern(package);
+        let package = self.out().intern_package(package);
         self.share(holder, Scope::Package(package));
     }
 

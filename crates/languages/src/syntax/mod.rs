@@ -4,6 +4,7 @@
 //! cost four times its parse. So either parser's output is copied once into an array, without its
 //! punctuation and comments.
 
+mod allowance;
 mod grammar;
 mod guards;
 mod lower;
@@ -14,8 +15,8 @@ pub use grammar::Grammar;
 pub use lower::Lower;
 pub use operations::Operations;
 
-/// The deepest nesting of brackets that is indexed.
-const DEEPEST_BRACKETS: u32 = 1000;
+use crate::screen::MAX_BRACKET_DEPTH;
+
 /// How many of a file's syntax errors are reported.
 const MOST_ERRORS: usize = 8;
 
@@ -32,7 +33,7 @@ pub struct Tree<'t> {
     vocabulary: &'static Vocabulary,
     nodes: Vec<Raw>,
     open: Vec<usize>,
-    brackets: u32,
+    brackets: usize,
     pub comments: Vec<Span>,
     pub errors: Vec<SyntaxError>,
 }
@@ -93,7 +94,7 @@ impl<'t> Tree<'t> {
             Some([b',' | b';' | b'.']) => {}
             _ => return Ok(false),
         }
-        if self.brackets > DEEPEST_BRACKETS { Err(SkipCause::TooDeep) } else { Ok(true) }
+        if self.brackets > MAX_BRACKET_DEPTH { Err(SkipCause::TooDeep) } else { Ok(true) }
     }
 
     pub fn error(&mut self, offset: u32, message: &str) {

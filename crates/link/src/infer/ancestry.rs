@@ -133,6 +133,8 @@ impl Binder<'_> {
         if lines.len() == 1 {
             return lines.swap_remove(0);
         }
+        let length: usize = lines.iter().map(Tys::len).sum();
+        self.memo.budget.spend(length * length.min(MOST_ANCESTORS) / 2);
         let is_same = |a: Ty, b: Ty| {
             a == b || self.class_of(a).is_some_and(|it| self.class_of(b) == Some(it))
         };

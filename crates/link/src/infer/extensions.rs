@@ -20,6 +20,9 @@ use crate::{
 /// More functions of one name in one file than this are not chosen among.
 const MOST_OVERLOADS: usize = 256;
 
+/// With more blocks than this, it pays to remember which of them have a member.
+const FEW_BLOCKS: usize = 32;
+
 impl Binder<'_> {
     /// The type, or the namespace, that `extension` adds to.
     pub(crate) fn extended(&mut self, extension: Symbol) -> Ty {
@@ -52,13 +55,32 @@ impl Binder<'_> {
             let mut blocks: Symbols =
                 candidates.iter().copied().filter(|&it| this.extends(it, class)).collect();
             blocks.sort_by_key(|&it| !this.body(it.file).shape(it.decl).interfaces.is_empty());
-            let all: Tys = parts
-                .into_iter()
-                .chain(blocks)
-                .map(|it| this.types.intern(Type::Module(it)))
-                .collect();
-            this.packed(&all)
+            parts.extend(blocks);
+            this.packed_parts(&parts)
         });
+        self.unpacked_parts(packed, class)
+    }
+
+    /// Those of [`Self::with_extensions`] that have the member `key`, and perhaps others.
+    pub(super) fn holders_of(&mut self, class: Symbol, key: Key) -> Symbols {
+        let blocks = Topic::Extension(self.key_of(class));
+        if self.listed(class.file, blocks).len() <= FEW_BLOCKS {
+            return self.with_extensions(class);
+        }
+        let packed = self.ask_type(Query::PartsWith(class, key), |this| {
+            let mut parts = this.with_extensions(class);
+            parts.retain(|&mut it| this.first_member(it, key).is_some());
+            this.packed_parts(&parts)
+        });
+        self.unpacked_parts(packed, class)
+    }
+
+    fn packed_parts(&mut self, parts: &[Symbol]) -> Ty {
+        let all: Tys = parts.iter().map(|&it| self.types.intern(Type::Module(it))).collect();
+        self.packed(&all)
+    }
+
+    fn unpacked_parts(&self, packed: Ty, class: Symbol) -> Symbols {
         let parts = self.unpacked(packed).into_iter().filter_map(|it| match self.kind(it) {
             Type::Module(part) => Some(part),
             _ => None,
@@ -255,7 +277,7 @@ impl Binder<'_> {
         let (key, owner) = (key.unwrap_or_else(|| self.key_of(symbol)), self.owner_of(symbol));
         let mut firsts = Symbols::from_slice(self.namesakes_in_package(symbol));
         if firsts.is_empty() {
-            let holders = owner.map(|it| self.with_extensions(it)).unwrap_or_default();
+            let holders = owner.map(|it| self.holders_of(it, key)).unwrap_or_default();
             firsts.extend(holders.into_iter().filter_map(|it| self.first_member(it, key)));
         } else {
             // A namespace's function may be defined under its qualified name.

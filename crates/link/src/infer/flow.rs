@@ -64,11 +64,13 @@ impl FlowScratch {
             Expr::Name { binding, .. } => binding,
             _ => None,
         };
+        let last_twin = variable.and_then(|it| outline.twins(it).take(MOST_TWINS).last());
         let declares = |decl: DeclId| {
-            variable.is_some_and(|it| {
-                outline[it].name == outline[decl].name
-                    && outline.twins(it).take(MOST_TWINS).any(|twin| twin == decl)
-            })
+            Some(decl) <= last_twin
+                && variable.is_some_and(|it| {
+                    outline[it].name == outline[decl].name
+                        && outline.twins(it).take(MOST_TWINS).any(|twin| twin == decl)
+                })
         };
         let (mut origins, mut pending) =
             (Origins::new(), SmallVec::<[FlowId; 16]>::from_slice(&[start]));

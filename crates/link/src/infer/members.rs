@@ -513,7 +513,7 @@ found.into_iter().find(|it| matches!(it.meaning, Meaning::Decl(it) if !self.prog
         let in_static_table =
             search.on_class && !semantics.classes_are_objects && !semantics.is_static;
         let parts = if self.may_have_parts(owner) && self.decl(owner).kind != DeclKind::Extension {
-            self.parts(owner)
+            if semantics.is_static { self.holders_of(owner, key) } else { self.parts(owner) }
         } else {
             SmallVec::from_slice(&[owner])
         };

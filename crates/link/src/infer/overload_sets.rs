@@ -1,6 +1,7 @@
 //! The functions that compete for a call: namesakes, inherited ones and extension methods.
 
 use codefathom_model::{Builtin, DeclKind, FileId, Flags, Symbol};
+use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
 use super::{Wanted, calls::Signature, scopes::Symbols};
@@ -65,13 +66,8 @@ impl Binder<'_> {
                     || (is_declared && (self.includes(from, it.file) || it.file == function.file))
             });
             own.sort_by_key(|&it| !self.decl(it).flags.contains(Flags::BODILESS));
-            let mut defined = Symbols::new();
-            own.retain(|&mut it| {
-                let definition = self.definition_of(it).unwrap_or(it);
-                let is_new = !defined.contains(&definition);
-                defined.push(definition);
-                is_new
-            });
+            let mut defined = FxHashSet::default();
+            own.retain(|&mut it| defined.insert(self.definition_of(it).unwrap_or(it)));
             // A macro leaves no function of its name to be called, nor a choice between its forms.
             let is_macro = self.decl(function).flags.contains(Flags::MACRO);
             own.retain(|&mut it| {
@@ -115,7 +111,7 @@ impl Binder<'_> {
         ancestors.extend(self.builtin_class(class.file, Builtin::Object));
         let after = ancestors.iter().position(|&it| Some(it) == owner).map_or(0, |it| it + 1);
         for &base in &ancestors[after..] {
-            let parts = self.with_extensions(base);
+            let parts = self.holders_of(base, key);
             let Some(inherited) = parts.into_iter().find_map(|part| self.first_member(part, key))
             else {
                 continue;

@@ -20,6 +20,9 @@ use crate::{
 /// How the messages start for a part that is missing, where Ruff goes on as if it were empty.
 const HARMLESS: [&str; 2] = ["Expected an indented block", "Expected `except` or `finally`"];
 
+/// A text with more errors than this is no program, and mending it would only take long.
+const MOST_ERRORS: usize = 20_000;
+
 /// How many lines are searched for the colon that ends a header.
 const LONGEST_HEADER: usize = 40;
 
@@ -32,12 +35,14 @@ pub fn parse(path: &str, text: &str) -> (ModModule, Vec<SyntaxError>) {
     };
     let mut parsed = parse_unchecked_source(text, source_type);
     let mut errors = Vec::new();
-    if let Some(error) = first_harmful(parsed.errors()) {
+    if parsed.errors().len() <= MOST_ERRORS
+        && let Some(error) = first_harmful(parsed.errors())
+    {
         let mended = mend(&mut Python(source_type), text, error);
         parsed = parse_unchecked_source(&mended.text, source_type);
         errors = mended.errors;
     }
-    errors.extend(parsed.errors().iter().map(syntax_error));
+    errors.extend(parsed.errors().iter().take(MOST_ERRORS).map(syntax_error));
     errors.sort_by_key(|error| error.offset);
     errors.dedup_by_key(|error| error.offset);
     (parsed.into_syntax(), errors)

@@ -7,6 +7,7 @@ mod aliases;
 mod exports;
 mod packages;
 mod probe;
+mod tangles;
 #[cfg(test)]
 mod tests;
 mod tsconfig;

@@ -15,6 +15,7 @@ use serde_json::Value;
 
 use super::{
     packages::Packages,
+    tangles::Tangles,
     virtual_disk::{VirtualDisk, mount, unmount},
 };
 use crate::paths;
@@ -25,6 +26,8 @@ pub struct Tsconfigs {
     /// None if there is no config.
     resolver: Option<ResolverGeneric<VirtualDisk>>,
     paths: Vec<String>,
+    /// The configs that are not used, as they refer to each other in too many circles.
+    tangled: Vec<String>,
     /// For each package's folder, the configs inside it and what they build.
     builds: FxHashMap<String, (Vec<String>, OnceLock<Vec<Output>>)>,
 }
@@ -65,16 +68,29 @@ impl Tsconfigs {
                 builds.entry(package.folder.clone()).or_default().0.push(path.clone());
             }
         }
-        let resolver = (!paths.is_empty()).then(|| {
+        let tangles = Arc::new(Tangles::default());
+        let fresh = || {
             let options = ResolveOptions {
                 tsconfig: Some(TsconfigDiscovery::Auto),
                 node_path: false,
                 ..ResolveOptions::default()
             };
-            let disk = VirtualDisk(Some((tree.clone(), packages.clone())));
+            let disk = VirtualDisk(Some((tree.clone(), packages.clone(), tangles.clone())));
             ResolverGeneric::new_with_file_system(disk, options)
+        };
+        let resolver = (!paths.is_empty()).then(|| {
+            loop {
+                let (resolver, known) = (fresh(), tangles.tangled());
+                for path in &paths {
+                    tangles.watch(|| _ = resolver.resolve_tsconfig(mount(path)));
+                }
+                // Otherwise the cache holds some of what is now ruled out.
+                if tangles.tangled() == known {
+                    break resolver;
+                }
+            }
         });
-        Self { tree: tree.clone(), resolver, paths, builds }
+        Self { tree: tree.clone(), resolver, paths, builds, tangled: tangles.tangled() }
     }
 
     /// The config that governs the file at `path`, unless it is broken.
@@ -92,8 +108,11 @@ impl Tsconfigs {
     }
 
     pub fn problems(&self) -> Vec<ConfigProblem> {
-        let mut problems = Vec::new();
-        for path in &self.paths {
+        let message = "it is not used: it is on too many cycles of configs, or is broken";
+        let tangled = self.tangled.iter().cloned();
+        let mut problems: Vec<_> =
+            tangled.map(|path| ConfigProblem { path, message: message.into() }).collect();
+        for path in self.paths.iter().filter(|path| !self.tangled.contains(path)) {
             match self.load(path) {
                 Some(Ok(config)) => {
                     let found = config.diagnostics().iter();

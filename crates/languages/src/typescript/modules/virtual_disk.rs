@@ -12,7 +12,10 @@ use std::{
 use codefathom_link::Tree;
 use oxc_resolver::{FileMetadata, FileSystem, ResolveError};
 
-use super::packages::{Packages, split_package_name};
+use super::{
+    packages::{Packages, split_package_name},
+    tangles::Tangles,
+};
 use crate::paths;
 
 const TOP: &str = if cfg!(windows) { "C:\\" } else { "/" };
@@ -21,7 +24,7 @@ const TOP: &str = if cfg!(windows) { "C:\\" } else { "/" };
 const SEARCHED: [&str; 3] = ["tsconfig.json", "jsconfig.json", "package.json"];
 
 /// The file system; empty as the trait's `new` makes it.
-pub struct VirtualDisk(pub Option<(Arc<Tree>, Arc<Packages>)>);
+pub struct VirtualDisk(pub Option<(Arc<Tree>, Arc<Packages>, Arc<Tangles>)>);
 
 /// Where the tree's `path` is on the virtual disk.
 pub fn mount(path: &str) -> PathBuf {
@@ -74,12 +77,13 @@ impl FileSystem for VirtualDisk {
     }
 
     fn read_to_string(&self, path: &Path) -> io::Result<String> {
-        let read = || self.0.as_ref()?.0.read_config(&self.follow(path)?.0);
-        read().ok_or_else(not_found)
+        let ((tree, _, tangles), (path, _)) =
+            self.0.as_ref().zip(self.follow(path)).ok_or_else(not_found)?;
+        tree.read_config(&path).filter(|_| tangles.admits(&path)).ok_or_else(not_found)
     }
 
     fn metadata(&self, path: &Path) -> io::Result<FileMetadata> {
-        let (tree, _) = self.0.as_ref().ok_or_else(not_found)?;
+        let (tree, ..) = self.0.as_ref().ok_or_else(not_found)?;
         let is_scope = |name: &str| name.starts_with('@') && !name.contains('/');
         let holds_links =
             inside("node_modules", path).is_some_and(|it| it.is_empty() || is_scope(&it));
