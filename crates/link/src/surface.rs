@@ -145,7 +145,7 @@ impl Walk<'_> {
     }
 }
 
-/// All that the binder can read of an item, as a sequence. Spans are no part of it.
+/// All that the binder can read of an item, as a sequence. Positions are no part of it.
 struct Description<'a> {
     version: Version<'a>,
     semantics: Semantics,
@@ -280,7 +280,8 @@ impl Description<'_> {
             Expr::Member { object, name, role, space, flow } => {
                 self.node(object);
                 self.name(name);
-                self.plain((role, space));
+                let is_spelled = (body[id].span.end - body[id].span.start) as usize >= outline.names[name].len();
+                self.plain((role, space, is_spelled));
                 self.optional(flow, Item::Flow);
             }
             Expr::This { within, flow } => {
