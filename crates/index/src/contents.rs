@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 use codefathom_model::{Body, Facts, FileId, Links, Outline};
 
 use crate::{
-    Error, Part, Store,
+    Derived, Error, Part, Store,
     configs::Resolver,
     manifest::{Manifest, Record, StoredFacts, StoredLinks},
     numbering::{Numbering, Renumbering},
@@ -21,6 +21,7 @@ pub(crate) struct Contents {
     pub postings: Postings,
     decoded: Vec<OnceLock<Arc<Decoded>>>,
     links: Vec<OnceLock<Arc<Links>>>,
+    pub derived: Vec<Derived>,
     /// Module look-up for these paths and configs, once it has been needed.
     pub resolver: Option<Arc<Resolver>>,
 }
@@ -38,7 +39,16 @@ impl Contents {
         let (numbering, postings) = (Arc::new(Numbering::new(&manifest)), Postings::new(&manifest));
         let count = manifest.records.len();
         let (decoded, links) = (vec![OnceLock::new(); count], vec![OnceLock::new(); count]);
-        Self { store, manifest, numbering, postings, decoded, links, resolver: None }
+        Self {
+            store,
+            manifest,
+            numbering,
+            postings,
+            decoded,
+            links,
+            derived: vec![OnceLock::new(); count],
+            resolver: None,
+        }
     }
 
     /// The contents of an update that starts from this state, with what is decoded here.
@@ -58,6 +68,7 @@ impl Contents {
                 postings,
                 decoded: self.decoded.clone(),
                 links: self.links.clone(),
+                derived: self.derived.clone(),
                 resolver,
             };
         }
@@ -83,12 +94,13 @@ impl Contents {
 
     pub fn replace_links(&mut self, file: FileId, links: Option<Links>) {
         self.links[file.index()] = links.map(|it| Arc::new(it).into()).unwrap_or_default();
+        self.derived[file.index()].take();
     }
 
     /// Sets the lasting numbers of an edited file's declarations, whose positions have changed.
     pub fn renumber(&mut self, file: FileId, renumbering: Renumbering) -> Result<(), Error> {
         for reader in self.files_with(StoredTerm::Reads(self.record(file).slot))? {
-            self.replace_links(reader, None);
+            self.links[reader.index()].take();
         }
         if let Some(linked) = self.manifest.linked_mut(file) {
             linked.renumbering = renumbering;

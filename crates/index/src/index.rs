@@ -6,8 +6,8 @@ use codefathom_model::{Body, FileId, Links, Outline, Skipped};
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::{
-    ConfigProblem, Error, FileInfo, Files, Listing, Snapshot, Term, contents::Contents, decode,
-    manifest::Record, terms::StoredTerm,
+    ConfigProblem, Derived, Error, FileInfo, Files, Listing, Snapshot, Term, contents::Contents,
+    decode, manifest::Record, numbering::lasting, terms::StoredTerm,
 };
 
 /// An indexed project, as of one run of the pipeline.
@@ -73,10 +73,16 @@ impl Snapshot for Index {
         self.contents.text(file, || self.read_text(file))
     }
 
+    fn derived(&self, file: FileId) -> &Derived {
+        &self.contents.derived[file.index()]
+    }
+
     fn files_with(&self, term: Term) -> Result<Vec<FileId>, Error> {
         self.contents.files_with(match term {
             Term::Declares(name) => StoredTerm::Declares(name),
             Term::Mentions(name) => StoredTerm::Mentions(name),
+            Term::Unbound(name) => StoredTerm::Unbound(name),
+            Term::Targets(symbol) => StoredTerm::Targets(lasting(&self.contents.manifest, symbol)),
             Term::Imports(file) => StoredTerm::Imports(self.contents.record(file).slot),
         })
     }

@@ -34,7 +34,7 @@ pub use files::{Entry, Files, Listing, Stamp};
 pub use index::Index;
 pub use memory::{MemoryFiles, MemoryStore, index_in_memory};
 pub use pipeline::{Phase, Pipeline, Progress, Report};
-pub use snapshot::{FileInfo, Snapshot, Term};
+pub use snapshot::{Derived, FileInfo, Snapshot, Term};
 pub use store::{Part, Row, Store};
 pub use text::{decode, decode_config};
 pub use workers::{contain, workers};

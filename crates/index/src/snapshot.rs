@@ -1,10 +1,13 @@
 //! One consistent view of an indexed project, which is all that operations read.
 
-use std::sync::Arc;
+use std::{
+    any::Any,
+    sync::{Arc, OnceLock},
+};
 
 use codefathom_languages::Language;
 use codefathom_link::ConfigProblem;
-use codefathom_model::{Body, FileId, FileRole, Key, Links, Outline, SkipCause, Skipped};
+use codefathom_model::{Body, FileId, FileRole, Key, Links, Outline, SkipCause, Skipped, Symbol};
 
 use crate::Error;
 
@@ -33,11 +36,18 @@ impl FileInfo {
 pub enum Term {
     /// The file has a symbol of this name.
     Declares(Key),
-    /// The file spells this name, or has a site or relation whose target has it.
+    /// The file spells this name.
     Mentions(Key),
+    /// The file has a site with this name that is unbound.
+    Unbound(Key),
+    /// A site or relation of the file leads to this declaration of another file.
+    Targets(Symbol),
     /// The file imports that one.
     Imports(FileId),
 }
+
+/// See [`Snapshot::derived`].
+pub type Derived = OnceLock<Arc<dyn Any + Send + Sync>>;
 
 /// An indexed project at one moment. Facts and links are decoded on first use and kept.
 pub trait Snapshot {
@@ -61,6 +71,10 @@ pub trait Snapshot {
 
     /// The text that a file's spans refer to. Fails if the file has changed since it was indexed.
     fn text(&self, file: FileId) -> Result<Arc<str>, Error>;
+
+    /// A place for what a reader derives from a file's text, facts and relations. Later snapshots
+    /// share it until the file is linked again.
+    fn derived(&self, file: FileId) -> &Derived;
 
     /// The files that have `term`, in order, and perhaps a few that do not.
     fn files_with(&self, term: Term) -> Result<Vec<FileId>, Error>;

@@ -1,7 +1,10 @@
 //! The terms by which files are found: what they declare and mention, and what their links rest on.
 
+use std::hash::Hash;
+
 use codefathom_link::{Program, Reads, Sources};
 use codefathom_model::{Body, Expr, FileId, ImportTarget, Key, Links, Outcome, Symbol};
+use rustc_hash::FxHashSet;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use crate::{
@@ -15,6 +18,8 @@ use crate::{
 pub(crate) enum StoredTerm {
     Declares(Key),
     Mentions(Key),
+    Unbound(Key),
+    Targets(Symbol),
     Imports(Slot),
     /// The file contributes to the topic with this key.
     Contributes(u64),
@@ -28,15 +33,16 @@ pub(crate) enum StoredTerm {
 
 impl StoredTerm {
     pub fn hash(self) -> u64 {
+        let packed = |it: Symbol| (it.file.index() as u64) << 32 | it.decl.index() as u64;
         let (kind, value) = match self {
             Self::Declares(name) => (0, name.0),
             Self::Mentions(name) => (1, name.0),
             Self::Imports(slot) => (2, slot.0.into()),
             Self::Contributes(topic) => (3, topic),
             Self::Reads(slot) => (4, slot.0.into()),
-            Self::ReadsValues(Symbol { file, decl }) => {
-                (5, (file.index() as u64) << 32 | decl.index() as u64)
-            }
+            Self::ReadsValues(symbol) => (5, packed(symbol)),
+            Self::Targets(symbol) => (7, packed(symbol)),
+            Self::Unbound(name) => (8, name.0),
             Self::Lists(package) => (6, package.0),
         };
         xxh3_64_with_seed(&value.to_le_bytes(), kind)
@@ -74,13 +80,31 @@ impl<'a> Terms<'a> {
     pub fn add_links(&mut self, body: &Body, links: &Links, reads: &Reads) {
         let manifest = self.manifest;
         let slot = |file: FileId| manifest.records[file.index()].slot;
-        self.add(self.renamed_targets(body, links).into_iter().map(StoredTerm::Mentions));
+        let (own, names) = (self.file, &self.sources.outline(self.file).names);
+        let bound = links.sites.iter().filter_map(|site| match site.outcome {
+            Outcome::Bound { target, .. } => Some(target),
+            _ => None,
+        });
+        let targets =
+            bound.chain(links.relations.iter().map(|it| it.to)).filter(|it| it.file != own);
+        self.add(distinct(targets).map(|it| StoredTerm::Targets(lasting(manifest, it))));
+        let unbound =
+            links.sites.iter().filter_map(|site| match (site.outcome, body[site.node].expr) {
+                (Outcome::Unbound(_), Expr::Name { name, .. } | Expr::Member { name, .. }) => {
+                    Some(name)
+                }
+                _ => None,
+            });
+        self.add(distinct(unbound).map(|name| StoredTerm::Unbound(names.key(name))));
         self.add(links.imports.iter().filter_map(|link| match link.target {
             ImportTarget::File(file) => Some(StoredTerm::Imports(slot(file))),
             _ => None,
         }));
         self.add(reads.files.iter().map(|&file| StoredTerm::Reads(slot(file))));
-        self.add(reads.values.iter().map(|&it| StoredTerm::ReadsValues(lasting(manifest, it))));
+        self.add(
+            distinct(reads.values.iter().copied())
+                .map(|it| StoredTerm::ReadsValues(lasting(manifest, it))),
+        );
         self.add(reads.packages.iter().copied().map(StoredTerm::Lists));
     }
 
@@ -88,26 +112,9 @@ impl<'a> Terms<'a> {
         let slot = self.manifest.records[self.file.index()].slot;
         self.postings.extend(terms.map(|term| Posting::new(term.hash(), slot)));
     }
+}
 
-    /// The names of the file's targets, but for those that their sites spell.
-    fn renamed_targets(&self, body: &Body, links: &Links) -> Vec<Key> {
-        let names = &self.sources.outline(self.file).names;
-        let key_of = |symbol: Symbol| {
-            let outline =
-                self.sources.family(symbol.file).map(|_| self.sources.outline(symbol.file))?;
-            Some(outline.names.key(outline[symbol.decl].name))
-        };
-        let of_sites = links.sites.iter().filter_map(|site| {
-            let Outcome::Bound { target, .. } = site.outcome else { return None };
-            key_of(target).filter(|&key| match body[site.node].expr {
-                Expr::Name { name, .. } | Expr::Member { name, .. } => names.key(name) != key,
-                _ => true,
-            })
-        });
-        let of_relations = links.relations.iter().filter_map(|relation| key_of(relation.to));
-        let mut keys: Vec<Key> = of_sites.chain(of_relations).collect();
-        keys.sort_unstable();
-        keys.dedup();
-        keys
-    }
+fn distinct<T: Copy + Eq + Hash>(all: impl Iterator<Item = T>) -> impl Iterator<Item = T> {
+    let mut seen = FxHashSet::default();
+    all.filter(move |&it| seen.insert(it))
 }

@@ -280,7 +280,8 @@ impl Description<'_> {
             Expr::Member { object, name, role, space, flow } => {
                 self.node(object);
                 self.name(name);
-                let is_spelled = (body[id].span.end - body[id].span.start) as usize >= outline.names[name].len();
+                let is_spelled =
+                    (body[id].span.end - body[id].span.start) as usize >= outline.names[name].len();
                 self.plain((role, space, is_spelled));
                 self.optional(flow, Item::Flow);
             }

@@ -1,7 +1,7 @@
 //! References as commands see them: a file's nodes joined with its links.
 
 use crate::{
-    Body, Expr, FileId, Links, NameId, NodeId, Outcome, Outline, Reason, Role, Span, Symbol,
+    Body, Expr, FileId, Links, NameId, NodeId, Outcome, Outline, Reason, Role, Site, Span, Symbol,
 };
 
 /// One use of a name, and one thing that it means.
@@ -24,47 +24,66 @@ pub struct Reference {
 /// Every reference in a file, by node. Most names mean just what the file's scopes say, so links
 /// leave those out and they are filled in here.
 pub fn references(file: FileId, outline: &Outline, body: &Body, links: &Links) -> Vec<Reference> {
-    let calls = calls_by_callee(body);
+    let mut calls = vec![None; body.nodes.len()];
+    for (call, callee) in calls_from(body, 0) {
+        calls[callee.index()].get_or_insert(call);
+    }
     let mut sites = links.sites.iter().peekable();
     let mut all = Vec::new();
     for (id, node) in body.nodes() {
-        let (name, role, binding) = match node.expr {
-            Expr::Name { role: Role::Declare, .. } | Expr::Member { role: Role::Declare, .. } => {
-                continue;
-            }
-            Expr::Name { name, role, binding, .. } => (Some(name), role, binding),
-            Expr::Member { name, role, .. } => (Some(name), role, None),
-            Expr::Named { name, .. } => (Some(name), Role::Write, None),
-            Expr::Super { role, .. } => (None, role, None),
-            _ => continue,
-        };
-        let length = name.map_or(u32::MAX, |name| outline.names[name].len() as u32);
-        let start = node.span.end.saturating_sub(length).max(node.span.start);
-        let (span, call) = (Span::new(start, node.span.end), calls[id.index()]);
-        let reference = |outcome| Reference { node: id, name, span, role, call, outcome };
-
-        let before = all.len();
+        let Some(reference) = reference_at(outline, body, id) else { continue };
+        let (call, before) = (calls[id.index()], all.len());
         while let Some(site) = sites.next_if(|site| site.node == id) {
-            all.push(reference(site.outcome));
+            all.push(reference(call, site.outcome));
         }
-        if let Some(decl) = binding.filter(|_| all.len() == before) {
+        if let (Expr::Name { binding: Some(decl), .. }, true) = (node.expr, all.len() == before) {
             let target = Symbol { file, decl };
-            all.push(reference(Outcome::Bound { target, inferred: false, reason: Reason::Scope }));
+            all.push(reference(
+                call,
+                Outcome::Bound { target, inferred: false, reason: Reason::Scope },
+            ));
         }
     }
     all
 }
 
-fn calls_by_callee(body: &Body) -> Vec<Option<NodeId>> {
-    let mut calls = vec![None; body.nodes.len()];
-    for (id, node) in body.nodes() {
-        if let Expr::Call { callee, .. } = node.expr {
-            let named = match body[callee].expr {
-                Expr::Apply { generic, .. } => generic,
-                _ => callee,
-            };
-            calls[named.index()] = Some(id);
-        }
+impl Site {
+    /// Its reference. For more than a few sites of a file, [`references`] is faster.
+    pub fn reference(&self, outline: &Outline, body: &Body) -> Option<Reference> {
+        let call = calls_from(body, self.node.index()).find(|&(_, callee)| callee == self.node);
+        Some(reference_at(outline, body, self.node)?(call.map(|it| it.0), self.outcome))
     }
-    calls
+}
+
+/// What makes the reference at `node` from its call and its outcome, if the node is one.
+#[inline]
+fn reference_at(
+    outline: &Outline,
+    body: &Body,
+    node: NodeId,
+) -> Option<impl Fn(Option<NodeId>, Outcome) -> Reference> {
+    let (name, role) = match body[node].expr {
+        Expr::Name { role: Role::Declare, .. } | Expr::Member { role: Role::Declare, .. } => {
+            return None;
+        }
+        Expr::Name { name, role, .. } | Expr::Member { name, role, .. } => (Some(name), role),
+        Expr::Named { name, .. } => (Some(name), Role::Write),
+        Expr::Super { role, .. } => (None, role),
+        _ => return None,
+    };
+    let (whole, length) =
+        (body[node].span, name.map_or(u32::MAX, |name| outline.names[name].len() as u32));
+    let span = Span::new(whole.end.saturating_sub(length).max(whole.start), whole.end);
+    Some(move |call, outcome| Reference { node, name, span, role, call, outcome })
+}
+
+/// The calls from the node at `first` on, each with the node that names its callee.
+fn calls_from(body: &Body, first: usize) -> impl Iterator<Item = (NodeId, NodeId)> {
+    (first..body.nodes.len()).map(NodeId::new).filter_map(|id| {
+        let Expr::Call { callee, .. } = body[id].expr else { return None };
+        Some((
+            id,
+            if let Expr::Apply { generic, .. } = body[callee].expr { generic } else { callee },
+        ))
+    })
 }

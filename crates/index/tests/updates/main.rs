@@ -16,7 +16,7 @@ use codefathom_index::{
     workers,
 };
 use codefathom_languages::ModuleSettings;
-use codefathom_model::{FileId, Key, SkipCause};
+use codefathom_model::{DeclId, FileId, Key, SkipCause, Symbol};
 
 #[derive(Default)]
 struct Project {
@@ -95,9 +95,15 @@ fn compare(updated: &Index, cold: &Index) -> Result<(), String> {
         if found != wanted {
             return Err(format!("the links of {} are\n{found:?}, not\n{wanted:?}", info.path));
         }
+        let targets = cold
+            .outline(file)
+            .unwrap()
+            .decls()
+            .map(|(decl, _)| Term::Targets(Symbol { file, decl }));
         let names = cold.outline(file).unwrap().names.keys().iter().take(8);
         for term in names
             .flat_map(|&it| [Term::Declares(it), Term::Mentions(it)])
+            .chain(targets)
             .chain([Term::Imports(file)])
         {
             assert_eq!(updated.files_with(term).unwrap(), cold.files_with(term).unwrap());
@@ -111,13 +117,15 @@ fn files_are_found_by_their_terms() {
     let index = index_in_memory([
         ("a.ts", "export default function price() { const local = 1; }"),
         ("b.ts", "import cost from './a'; cost();"),
-        ("c.ts", "export const other = 1;"),
+        ("c.ts", "export const other = lost();"),
     ]);
     let index = index.unwrap();
     let with = |term| paths(&index, &index.files_with(term).unwrap());
     assert_eq!(with(Term::Declares(Key::of("price"))), "a.ts");
     assert_eq!(with(Term::Declares(Key::of("local"))), "");
-    assert_eq!(with(Term::Mentions(Key::of("price"))), "a.ts b.ts");
+    assert_eq!(with(Term::Mentions(Key::of("price"))), "a.ts");
+    assert_eq!(with(Term::Targets(Symbol { file: FileId::new(0), decl: DeclId::new(1) })), "b.ts");
+    assert_eq!(with(Term::Unbound(Key::of("lost"))), "c.ts");
     assert_eq!(with(Term::Imports(FileId::new(0))), "b.ts");
 }
 

@@ -2,13 +2,15 @@
 //!
 //! | module | question |
 //! | --- | --- |
-//! | `names` | What does this name mean, through imports and re-exports? |
+//! | `names` | What does this name mean, through aliases? |
+//! | `exports` | What does this module offer under that name? |
+//! | `globals` | What does a name mean that no scope declares, and what merges with it? |
 //! | `scopes` | What does it mean in the types and packages around it? |
 //! | `extensions` | Which members does this type get from elsewhere? |
 //! | `overloads` | Which overload do these arguments convert to best? |
 //! | `conversions` | What does it cost to pass this type for that one? |
 //! | `constness` | Is this value read-only, where overloads differ in nothing else? |
-//! | `members` | Which declaration is this member of this type? |
+//! | `members`, `search` | Which declaration is this member of this type? |
 //! | `ancestry` | What does this type inherit from, and in which order? |
 //! | `written` | What type does this annotation mean? |
 //! | `computed` | What does this conditional, mapped or indexed type come to? |
@@ -29,11 +31,13 @@ mod constness;
 mod conversions;
 mod declared;
 mod expected;
+mod exports;
 mod extensions;
 mod fits;
 mod flow;
 mod function_references;
 mod generics;
+mod globals;
 mod implementations;
 mod instantiation;
 mod likeness;
@@ -44,6 +48,7 @@ mod overload_sets;
 mod overloads;
 mod protocols;
 mod scopes;
+mod search;
 mod unify;
 mod values;
 mod written;

@@ -1,11 +1,14 @@
 //! One file's facts and links, joined with its text.
 
-use std::cell::OnceCell;
+use std::{
+    cell::OnceCell,
+    sync::{Arc, OnceLock},
+};
 
 use codefathom_index::{FileInfo, Snapshot};
 use codefathom_model::{
-    Body, Decl, DeclId, DeclKind, Expr, FileId, Guard, Key, Links, NodeId, Outline, Reference,
-    Span, references,
+    Body, Decl, DeclId, DeclKind, Expr, FileId, Flags, Guard, Key, Links, NodeId, Outline,
+    Reference, Site, Span, references,
 };
 use rustc_hash::FxHashMap;
 
@@ -13,7 +16,7 @@ use super::{
     DeclRef, get_or_try_init,
     regions::Regions,
     source::Source,
-    symbols::Symbols,
+    symbols::{SymbolTable, Symbols},
     tidy::{Syntax, clip, one_line},
 };
 use crate::error::Result;
@@ -25,6 +28,9 @@ const LONG_RECEIVER: usize = 80;
 /// No line of shown code has more characters, so that a table of data cannot flood an answer.
 const LONGEST_LINE: usize = 2000;
 
+/// For more sites than this, it is faster to work out all references of their file.
+const FEW_SITES: usize = 16;
+
 /// A file that has facts. All but the outline is read on first use.
 pub(crate) struct File<'a> {
     pub id: FileId,
@@ -32,29 +38,41 @@ pub(crate) struct File<'a> {
     pub outline: &'a Outline,
     snapshot: &'a dyn Snapshot,
     has_overloads: OnceCell<bool>,
-    source: OnceCell<Source>,
-    symbols: OnceCell<Symbols<'a>>,
+    lasting: &'a Lasting,
     references: OnceCell<Vec<Reference>>,
     sites: OnceCell<FxHashMap<DeclId, Vec<NodeId>>>,
     guards: OnceCell<Regions<&'a Guard>>,
+}
+
+/// What is derived from a file once, for all questions until it is linked again.
+#[derive(Default)]
+struct Lasting {
+    source: OnceLock<Source>,
+    symbols: OnceLock<SymbolTable>,
     /// Its symbols, by name and then in order.
-    by_name: OnceCell<Vec<(Key, DeclId)>>,
+    by_name: OnceLock<Vec<(Key, DeclId)>>,
+}
+
+fn kept<T>(cell: &OnceLock<T>, derive: impl FnOnce() -> Result<T>) -> Result<&T> {
+    match cell.get() {
+        Some(value) => Ok(value),
+        None => derive().map(|value| cell.get_or_init(|| value)),
+    }
 }
 
 impl<'a> File<'a> {
     pub(super) fn open(snapshot: &'a dyn Snapshot, id: FileId) -> Result<Self> {
+        let lasting = snapshot.derived(id).get_or_init(|| Arc::new(Lasting::default()));
         Ok(Self {
             id,
             info: &snapshot.files()[id.index()],
             outline: snapshot.outline(id)?,
             snapshot,
             has_overloads: OnceCell::new(),
-            source: OnceCell::new(),
-            symbols: OnceCell::new(),
+            lasting: lasting.downcast_ref().expect("nothing else is kept there"),
             references: OnceCell::new(),
             sites: OnceCell::new(),
             guards: OnceCell::new(),
-            by_name: OnceCell::new(),
         })
     }
 
@@ -92,7 +110,7 @@ impl<'a> File<'a> {
 
     /// Its declarations of symbols called `name`, in order.
     pub fn named(&self, name: Key) -> impl Iterator<Item = DeclId> {
-        let all = self.by_name.get_or_init(|| {
+        let all = self.lasting.by_name.get_or_init(|| {
             let symbols = self.outline.decls().filter(|(_, decl)| decl.is_symbol());
             let mut all: Vec<_> = symbols.map(|(id, _)| (self.key(id), id)).collect();
             all.sort_unstable();
@@ -117,11 +135,14 @@ impl<'a> File<'a> {
     }
 
     pub fn source(&self) -> Result<&Source> {
-        get_or_try_init(&self.source, || Ok(Source::new(self.snapshot.text(self.id)?)))
+        kept(&self.lasting.source, || Ok(Source::new(self.snapshot.text(self.id)?)))
     }
 
-    pub fn symbols(&self) -> Result<&Symbols<'a>> {
-        get_or_try_init(&self.symbols, || Symbols::new(self))
+    pub fn symbols(&self) -> Result<Symbols<'a>> {
+        Ok(Symbols {
+            outline: self.outline,
+            table: kept(&self.lasting.symbols, || SymbolTable::new(self))?,
+        })
     }
 
     /// Its references, by node.
@@ -145,6 +166,18 @@ impl<'a> File<'a> {
             Ok(table)
         })?;
         Ok(table.get(&owner).map_or(&[], Vec::as_slice))
+    }
+
+    /// The references of the sites that pass `is_wanted`, unless there are more than a few.
+    pub fn few_references(
+        &self,
+        is_wanted: impl Fn(&Site) -> bool,
+    ) -> Result<Option<Vec<Reference>>> {
+        let sites: Vec<_> =
+            self.links()?.sites.iter().filter(|it| is_wanted(it)).take(FEW_SITES + 1).collect();
+        let body = self.body()?;
+        Ok((sites.len() <= FEW_SITES)
+            .then(|| sites.iter().filter_map(|it| it.reference(self.outline, body)).collect()))
     }
 
     /// What one node means.
@@ -181,7 +214,9 @@ impl<'a> File<'a> {
     pub fn head(&self, decl: DeclId) -> Result<Span> {
         let (head, whole) = (self.outline[decl].signature, self.outline[decl].span);
         let rest = self.source()?.text(Span::new(head.end, whole.end));
-        let body = rest.trim_start().strip_prefix("=>").filter(|_| !head.is_empty());
+        let is_lambda =
+            self.outline[decl].flags.contains(Flags::ANONYMOUS) || !self.has_overloads();
+        let body = rest.trim_start().strip_prefix("=>").filter(|_| is_lambda && !head.is_empty());
         Ok(body.map_or(head, |body| Span::new(head.start, whole.end - body.len() as u32)))
     }
 

@@ -143,6 +143,7 @@ fn marks(file: &File, tie: &[DeclId]) -> Result<Vec<Option<&'static str>>> {
             DeclKind::Class if has_function && decl.flags.contains(Flags::OTHER_WORD) => {
                 Some("@struct")
             }
+            DeclKind::Constructor if decl.flags.contains(Flags::STATIC) => Some("@static"),
             _ if on_class.contains(id) => Some("@static"),
             DeclKind::Method if file.has_overloads() && is_const(file, decl)? => Some("@const"),
             _ => None,

@@ -94,6 +94,16 @@ impl<'a> Code<'a> {
         files.filter(|&file| self.info(file).has_facts()).map(|file| self.file(file)).collect()
     }
 
+    /// The files whose sites and relations may lead to `place`: its own, if that has facts, and others.
+    pub(crate) fn files_about(&self, place: DeclRef) -> Result<Vec<&File<'a>>> {
+        let mut files = self.files_with(Term::Targets(place))?;
+        files.retain(|file| file.id != place.file);
+        if self.info(place.file).has_facts() {
+            files.push(self.file(place.file)?);
+        }
+        Ok(files)
+    }
+
     pub(crate) fn decl(&self, at: DeclRef) -> Result<&'a Decl> {
         Ok(&self.file(at.file)?.outline[at.decl])
     }

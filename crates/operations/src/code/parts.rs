@@ -1,8 +1,11 @@
 //! Symbols that span files: a prototype and its definition, the parts of a partial type, and the
 //! blocks that add members to a type.
 
-use codefathom_index::Term;
-use codefathom_model::{Decl, DeclId, DeclKind, FileId, Flags, Relation, RelationKind};
+use codefathom_model::{
+    Decl, DeclId,
+    DeclKind::{self, Class, Enum, Extension, Interface, TypeAlias},
+    FileId, Flags, Relation, RelationKind,
+};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Code, DeclRef, File};
@@ -10,17 +13,14 @@ use crate::error::Result;
 
 /// Whether a declaration may stand for one elsewhere.
 pub(super) fn may_be_part(decl: &Decl) -> bool {
-    decl.kind == DeclKind::Extension || decl.flags.intersects(Flags::BODILESS | Flags::PARTIAL)
+    decl.kind == Extension || decl.flags.intersects(Flags::BODILESS | Flags::PARTIAL)
 }
 
 /// The parts that have been looked for so far, by the symbol that they stand for.
 #[derive(Default)]
 pub(super) struct Parts {
-    terms_read: FxHashSet<Term>,
-    /// The files whose blocks are all in `blocks`.
     files_read: FxHashSet<FileId>,
-    declarations: FxHashMap<DeclRef, Vec<DeclRef>>,
-    blocks: FxHashMap<DeclRef, Vec<DeclRef>>,
+    by_whole: FxHashMap<DeclRef, Vec<(DeclRef, DeclKind)>>,
 }
 
 impl File<'_> {
@@ -75,44 +75,45 @@ impl Code<'_> {
         let mut places: Vec<_> =
             file.symbols()?.places(symbol.decl).map(|it| file.at(it)).collect();
         if file.outline[symbol.decl].is_symbol() {
-            let (name, parts) = (file.key(symbol.decl), &mut *self.parts.borrow_mut());
-            if parts.terms_read.insert(Term::Declares(name)) {
-                for other in self.files_with(Term::Declares(name))? {
-                    for id in other.named(name).filter(|&id| may_be_part(&other.outline[id])) {
-                        let whole = self.first(other.at(id))?;
-                        if whole.file != other.id {
-                            parts.declarations.entry(whole).or_default().push(other.at(id));
-                        }
-                    }
-                }
-            }
-            places.extend(parts.declarations.get(&symbol).into_iter().flatten());
+            let parts = self.merged_into(symbol, &places)?.into_iter();
+            places.extend(
+                parts
+                    .filter(|&(it, kind)| kind != Extension && it.file != symbol.file)
+                    .map(|it| it.0),
+            );
         }
         Ok(places)
     }
 
     /// The places of a symbol, and then the blocks that add members to it.
     pub(crate) fn holders(&self, symbol: DeclRef) -> Result<Vec<DeclRef>> {
-        use DeclKind::*;
         let mut holders = self.places(symbol)?;
         if matches!(self.kind(symbol)?, Class | Interface | Enum | TypeAlias) {
-            let term = Term::Mentions(self.file(symbol.file)?.key(symbol.decl));
-            let parts = &mut *self.parts.borrow_mut();
-            if parts.terms_read.insert(term) {
-                for other in self.files_with(term)? {
-                    if parts.files_read.insert(other.id) {
-                        for (id, _) in other.outline.decls().filter(|it| it.1.kind == Extension) {
-                            let block = other.at(id);
-                            parts.blocks.entry(self.first(block)?).or_default().push(block);
-                        }
+            let parts = self.merged_into(symbol, &holders)?.into_iter();
+            holders.extend(parts.filter(|it| it.1 == Extension).map(|it| it.0));
+        }
+        Ok(holders)
+    }
+
+    /// The declarations that stand for `symbol` by leading to one of its `places`, in order.
+    fn merged_into(&self, symbol: DeclRef, places: &[DeclRef]) -> Result<Vec<(DeclRef, DeclKind)>> {
+        let parts = &mut *self.parts.borrow_mut();
+        for &place in places {
+            for other in self.files_about(place)? {
+                if parts.files_read.insert(other.id) {
+                    for it in other.links()?.relations.iter().filter(|it| other.joins_parts(it)) {
+                        parts
+                            .by_whole
+                            .entry(self.first(other.at(it.from))?)
+                            .or_default()
+                            .push((other.at(it.from), other.outline[it.from].kind));
                     }
                 }
             }
-            let places = holders.len();
-            holders.extend(parts.blocks.get(&symbol).into_iter().flatten());
-            holders[places..].sort_unstable();
         }
-        Ok(holders)
+        let mut found = parts.by_whole.get(&symbol).cloned().unwrap_or_default();
+        found.sort_unstable_by_key(|it| it.0);
+        Ok(found)
     }
 
     /// The symbols that are declared directly in a symbol, each where it is first written.
@@ -133,6 +134,6 @@ impl Code<'_> {
     pub(crate) fn owner(&self, at: DeclRef) -> Result<Option<DeclRef>> {
         let Some(parent) = self.file(at.file)?.symbols()?.parent(at.decl) else { return Ok(None) };
         let owner = self.first(at.sibling(parent))?;
-        Ok((self.kind(owner)? != DeclKind::Extension).then_some(owner))
+        Ok((self.kind(owner)? != Extension).then_some(owner))
     }
 }

@@ -1,6 +1,9 @@
 //! A file's text, with the way from byte offsets to lines and columns and back.
 
-use std::{cell::OnceCell, iter, sync::Arc};
+use std::{
+    iter,
+    sync::{Arc, OnceLock},
+};
 
 use codefathom_model::Span;
 
@@ -12,7 +15,7 @@ pub(crate) struct Source {
     text: Arc<str>,
     line_starts: Vec<u32>,
     /// How many characters start before each block. Only a long line needs it.
-    block_starts: OnceCell<Vec<u32>>,
+    block_starts: OnceLock<Vec<u32>>,
 }
 
 impl Source {
@@ -21,7 +24,7 @@ impl Source {
         let breaks = memchr::memchr2_iter(b'\n', b'\r', bytes)
             .filter(|&at| bytes[at] == b'\n' || bytes.get(at + 1) != Some(&b'\n'));
         let line_starts = iter::once(0).chain(breaks.map(|at| at as u32 + 1)).collect();
-        Self { text, line_starts, block_starts: OnceCell::new() }
+        Self { text, line_starts, block_starts: OnceLock::new() }
     }
 
     pub fn text(&self, span: Span) -> &str {

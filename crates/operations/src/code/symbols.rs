@@ -1,6 +1,6 @@
 //! One file's declarations as symbols: their qualified names, their places, and what each encloses.
 
-use std::{cell::OnceCell, iter};
+use std::{iter, sync::OnceLock};
 
 use codefathom_model::{Decl, DeclId, DeclKind, Flags, Outline};
 use rustc_hash::FxHashMap;
@@ -13,8 +13,14 @@ use super::{
 use crate::error::Result;
 
 /// The symbols of one file.
+#[derive(Clone, Copy)]
 pub(crate) struct Symbols<'a> {
-    outline: &'a Outline,
+    pub(super) outline: &'a Outline,
+    pub(super) table: &'a SymbolTable,
+}
+
+/// What [`Symbols`] adds to the outline.
+pub(super) struct SymbolTable {
     ids: Vec<Id>,
     /// For each declaration, the one by which its symbol is known in this file.
     first: Vec<DeclId>,
@@ -22,11 +28,11 @@ pub(crate) struct Symbols<'a> {
     later: FxHashMap<DeclId, Vec<DeclId>>,
     /// The symbols that sites belong to.
     owners: Regions<DeclId>,
-    children: OnceCell<FxHashMap<DeclId, Vec<DeclId>>>,
+    children: OnceLock<FxHashMap<DeclId, Vec<DeclId>>>,
 }
 
-impl<'a> Symbols<'a> {
-    pub fn new(file: &File<'a>) -> Result<Self> {
+impl SymbolTable {
+    pub fn new(file: &File) -> Result<Self> {
         let (outline, ids) = (file.outline, ids::of(file)?);
         let first = first_places(file, &ids)?;
         let mut later = FxHashMap::<_, Vec<_>>::default();
@@ -35,33 +41,35 @@ impl<'a> Symbols<'a> {
         }
         let owners = outline.decls().filter(|(_, decl)| owns_sites(outline, decl));
         let owners = Regions::new(owners.map(|(id, decl)| (decl.span, id)));
-        Ok(Self { outline, ids, first, later, owners, children: OnceCell::new() })
+        Ok(Self { ids, first, later, owners, children: OnceLock::new() })
+    }
+}
+
+impl<'a> Symbols<'a> {
+    pub fn id(self, decl: DeclId) -> &'a Id {
+        &self.table.ids[decl.index()]
     }
 
-    pub fn id(&self, decl: DeclId) -> &Id {
-        &self.ids[decl.index()]
-    }
-
-    pub fn first(&self, decl: DeclId) -> DeclId {
-        self.first[decl.index()]
+    pub fn first(self, decl: DeclId) -> DeclId {
+        self.table.first[decl.index()]
     }
 
     /// This file's declarations of the symbol that `decl` declares.
-    pub fn places(&self, decl: DeclId) -> impl Iterator<Item = DeclId> {
+    pub fn places(self, decl: DeclId) -> impl Iterator<Item = DeclId> {
         let first = self.first(decl);
-        iter::once(first).chain(self.later.get(&first).into_iter().flatten().copied())
+        iter::once(first).chain(self.table.later.get(&first).into_iter().flatten().copied())
     }
 
     /// The listed symbol or the block of members that `decl` is declared in.
-    pub fn parent(&self, decl: DeclId) -> Option<DeclId> {
+    pub fn parent(self, decl: DeclId) -> Option<DeclId> {
         let holds = |decl: &Decl| decl.is_symbol() || decl.kind == DeclKind::Extension;
         self.outline.ancestors(decl).skip(1).find(|&id| holds(&self.outline[id]))
     }
 
     /// The declarations of symbols directly in `holder`, as they are written. Those of a block
     /// also count for the module or namespace around it.
-    pub fn children(&self, holder: DeclId) -> Vec<DeclId> {
-        let table = self.children.get_or_init(|| {
+    pub fn children(self, holder: DeclId) -> Vec<DeclId> {
+        let table = self.table.children.get_or_init(|| {
             let mut symbols: Vec<_> = self.outline.decls().filter(|it| it.1.is_symbol()).collect();
             symbols.sort_by_key(|(_, decl)| decl.name_start);
             let mut table = FxHashMap::<_, Vec<_>>::default();
@@ -78,22 +86,22 @@ impl<'a> Symbols<'a> {
     }
 
     /// The symbol that a site at `offset` belongs to, or else the module.
-    pub fn enclosing(&self, offset: u32) -> DeclId {
+    pub fn enclosing(self, offset: u32) -> DeclId {
         self.first(self.enclosing_place(offset))
     }
 
     /// Whether the sites inside a declaration are its own.
-    pub fn owns_sites(&self, decl: DeclId) -> bool {
+    pub fn owns_sites(self, decl: DeclId) -> bool {
         owns_sites(self.outline, &self.outline[decl])
     }
 
     /// Where the declaration that a site at `offset` belongs to starts.
-    pub fn enclosing_start(&self, offset: u32) -> u32 {
+    pub fn enclosing_start(self, offset: u32) -> u32 {
         self.outline[self.enclosing_place(offset)].span.start
     }
 
-    fn enclosing_place(&self, offset: u32) -> DeclId {
-        self.owners.around(offset).next().unwrap_or(DeclId::MODULE)
+    fn enclosing_place(self, offset: u32) -> DeclId {
+        self.table.owners.around(offset).next().unwrap_or(DeclId::MODULE)
     }
 }
 

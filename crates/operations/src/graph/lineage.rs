@@ -1,7 +1,6 @@
 //! What lies above and below a type or member.
 
-use codefathom_index::Term;
-use codefathom_model::{DeclId, FileId, Key, RelationKind};
+use codefathom_model::{DeclId, FileId, RelationKind};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::{Code, Side, code::DeclRef, error::Result, text::count};
@@ -24,7 +23,6 @@ const MOST_STEPS: usize = 2_000_000;
 pub(crate) struct Lineage<'c, 'a> {
     code: &'c Code<'a>,
     steps: usize,
-    names_read: FxHashSet<Key>,
     files_read: FxHashSet<FileId>,
     below: FxHashMap<DeclRef, Vec<(DeclRef, RelationKind)>>,
     views: FxHashMap<DeclRef, FxHashSet<DeclRef>>,
@@ -35,7 +33,6 @@ impl<'c, 'a> Lineage<'c, 'a> {
         Self {
             code,
             steps: 0,
-            names_read: FxHashSet::default(),
             files_read: FxHashSet::default(),
             below: FxHashMap::default(),
             views: FxHashMap::default(),
@@ -83,7 +80,7 @@ impl<'c, 'a> Lineage<'c, 'a> {
         if symbol.decl == DeclId::MODULE {
             return Ok(Vec::new());
         }
-        let (code, file) = (self.code, self.code.file(symbol.file)?);
+        let code = self.code;
         if side == Side::Above {
             let mut above = Vec::new();
             for holder in code.holders(symbol)? {
@@ -97,9 +94,9 @@ impl<'c, 'a> Lineage<'c, 'a> {
             self.spend(1 + above.len());
             return Ok(above);
         }
-        let name = file.key(symbol.decl);
-        if self.names_read.insert(name) {
-            for other in code.files_with(Term::Mentions(name))? {
+        let places = code.places(symbol)?;
+        for &place in &places {
+            for other in code.files_about(place)? {
                 if self.files_read.insert(other.id) {
                     for it in other.links()?.relations.iter().filter(|it| !other.joins_parts(it)) {
                         self.below.entry(it.to).or_default().push((other.at(it.from), it.kind));
@@ -108,7 +105,7 @@ impl<'c, 'a> Lineage<'c, 'a> {
             }
         }
         let mut below = Vec::new();
-        for place in code.places(symbol)? {
+        for place in places {
             for &(from, kind) in self.below.get(&place).into_iter().flatten() {
                 below.push((code.first(from)?, kind));
             }

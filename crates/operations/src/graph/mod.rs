@@ -1,13 +1,17 @@
 //! The edges between symbols, gathered from the files that hold them.
 //!
 //! A file stores only its own edges. Those that point at a symbol are found through the files that
-//! mention its name, and each file is read at most once for a question.
+//! the index names for it. A file that is asked about often is read whole, once.
 
 mod calls;
 mod lineage;
 
+use std::collections::hash_map::Entry;
+
 use codefathom_index::Term;
-use codefathom_model::{Cause, DeclId, DeclKind, FileId, Key, Outcome, Reason, Reference};
+use codefathom_model::{
+    Cause, DeclId, DeclKind, Expr, FileId, Key, NameId, Outcome, Reason, Reference, Site,
+};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub(crate) use self::{
@@ -56,11 +60,11 @@ pub(crate) fn is_follow_up(reference: &Reference) -> bool {
 pub(crate) struct Graph<'c, 'a> {
     code: &'c Code<'a>,
     pub lineage: Lineage<'c, 'a>,
-    terms_read: FxHashSet<Term>,
-    files_read: FxHashSet<FileId>,
+    /// How often each file has been asked about.
+    visits: FxHashMap<FileId, usize>,
     doubted: FxHashSet<(Key, usize, DeclKind)>,
-    by_target: FxHashMap<DeclRef, Vec<Hit>>,
-    unbound_by_name: FxHashMap<Key, Vec<Hit>>,
+    /// The references of the files that were read whole.
+    tables: FxHashMap<FileId, FxHashMap<Meant, Vec<Reference>>>,
 }
 
 impl<'c, 'a> Graph<'c, 'a> {
@@ -68,35 +72,37 @@ impl<'c, 'a> Graph<'c, 'a> {
         Self {
             code,
             lineage: Lineage::new(code),
-            terms_read: FxHashSet::default(),
-            files_read: FxHashSet::default(),
+            visits: FxHashMap::default(),
             doubted: FxHashSet::default(),
-            by_target: FxHashMap::default(),
-            unbound_by_name: FxHashMap::default(),
+            tables: FxHashMap::default(),
         }
     }
 
     /// The sites that are bound to any place of a symbol, in order.
     pub fn uses(&mut self, symbol: DeclRef) -> Result<Vec<Hit>> {
-        let mut places = vec![symbol];
-        if symbol.decl == DeclId::MODULE {
-            self.read_term(Term::Imports(symbol.file))?;
-            self.read_term(Term::Mentions(Key::constant("")))?;
-        } else {
-            let file = self.code.file(symbol.file)?;
-            self.read_file(file)?;
-            self.read_term(Term::Mentions(file.key(symbol.decl)))?;
-            places = self.code.places(symbol)?;
+        let places =
+            if symbol.decl == DeclId::MODULE { vec![symbol] } else { self.code.places(symbol)? };
+        let mut hits = Vec::new();
+        for place in places {
+            for file in self.code.files_about(place)? {
+                self.add_hits(file, Meant::Target(place), &mut hits)?;
+            }
         }
-        let uses = in_order(places.iter().filter_map(|place| self.by_target.get(place)).flatten());
-        self.lineage.spend(uses.len());
-        Ok(uses)
+        self.lineage.spend(hits.len());
+        Ok(in_order(hits))
     }
 
     /// The sites that spell `name` and are bound to nothing in the project, in order.
     pub fn unbound(&mut self, name: Key) -> Result<Vec<Hit>> {
-        self.read_term(Term::Mentions(name))?;
-        Ok(in_order(self.unbound_by_name.get(&name).into_iter().flatten()))
+        self.spelling(name, Term::Mentions(name))
+    }
+
+    fn spelling(&mut self, name: Key, among: Term) -> Result<Vec<Hit>> {
+        let mut hits = Vec::new();
+        for file in self.code.files_with(among)? {
+            self.add_hits(file, Meant::Name(name), &mut hits)?;
+        }
+        Ok(in_order(hits))
     }
 
     /// The sites that spell a symbol's name and have no known target: those that possibly mean it,
@@ -111,7 +117,7 @@ impl<'c, 'a> Graph<'c, 'a> {
         if !self.doubted.insert((name, file.family(), file.outline[symbol.decl].kind)) {
             return Ok((possible, unresolved));
         }
-        for hit in self.unbound(name)? {
+        for hit in self.spelling(name, Term::Unbound(name))? {
             if let Outcome::Unbound(cause) = hit.reference.outcome
                 && self.code.file(hit.file)?.family() == file.family()
             {
@@ -129,35 +135,64 @@ impl<'c, 'a> Graph<'c, 'a> {
         Ok((possible, unresolved))
     }
 
-    fn read_term(&mut self, term: Term) -> Result<()> {
-        if self.terms_read.insert(term) {
-            for file in self.code.files_with(term)? {
-                self.read_file(file)?;
+    fn add_hits(&mut self, file: &File, wanted: Meant, hits: &mut Vec<Hit>) -> Result<()> {
+        let hit = |&reference| Hit { file: file.id, reference };
+        let visits = self.visits.entry(file.id).or_default();
+        *visits += 1;
+        // Links have no site for most names of their own file.
+        if *visits <= FEW_VISITS && !matches!(wanted, Meant::Target(it) if it.file == file.id) {
+            let body = file.body()?;
+            let name = |site: &Site| match body[site.node].expr {
+                Expr::Name { name, .. } | Expr::Member { name, .. } => Some(name),
+                _ => None,
+            };
+            if let Some(few) =
+                file.few_references(|it| Meant::by(file, it.outcome, || name(it)) == Some(wanted))?
+            {
+                hits.extend(few.iter().map(hit));
+                return Ok(());
             }
         }
-        Ok(())
-    }
-
-    fn read_file(&mut self, file: &File) -> Result<()> {
-        if !self.files_read.insert(file.id) {
-            return Ok(());
-        }
-        for &reference in file.references()? {
-            let hits = match (reference.outcome, reference.name) {
-                (Outcome::Bound { target, .. }, _) => self.by_target.entry(target).or_default(),
-                (_, None) => continue,
-                (_, Some(name)) => {
-                    self.unbound_by_name.entry(file.outline.names.key(name)).or_default()
-                }
-            };
-            hits.push(Hit { file: file.id, reference });
-        }
+        let table = match self.tables.entry(file.id) {
+            Entry::Occupied(known) => known.into_mut(),
+            Entry::Vacant(slot) => slot.insert(by_meaning(file)?),
+        };
+        hits.extend(table.get(&wanted).into_iter().flatten().map(hit));
         Ok(())
     }
 }
 
-fn in_order<'h>(hits: impl Iterator<Item = &'h Hit>) -> Vec<Hit> {
-    let mut hits: Vec<Hit> = hits.copied().collect();
+/// A file that is asked about more often than this is read whole.
+const FEW_VISITS: usize = 4;
+
+/// What a reference is looked for by.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Meant {
+    Target(DeclRef),
+    /// Its name, if it has no target in the project.
+    Name(Key),
+}
+
+impl Meant {
+    fn by(file: &File, outcome: Outcome, name: impl FnOnce() -> Option<NameId>) -> Option<Self> {
+        match outcome {
+            Outcome::Bound { target, .. } => Some(Self::Target(target)),
+            _ => name().map(|name| Self::Name(file.outline.names.key(name))),
+        }
+    }
+}
+
+fn by_meaning(file: &File) -> Result<FxHashMap<Meant, Vec<Reference>>> {
+    let mut table = FxHashMap::<_, Vec<_>>::default();
+    for &reference in file.references()? {
+        if let Some(meant) = Meant::by(file, reference.outcome, || reference.name) {
+            table.entry(meant).or_default().push(reference);
+        }
+    }
+    Ok(table)
+}
+
+fn in_order(mut hits: Vec<Hit>) -> Vec<Hit> {
     hits.sort_by_key(Hit::position);
     hits.dedup_by_key(|hit| hit.position());
     hits
