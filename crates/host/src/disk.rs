@@ -11,7 +11,7 @@ use std::{
 use codefathom_index::{Files, Stamp, decode, decode_config};
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::names::on_disk;
+use crate::{names::on_disk, root, secrets::Secrets};
 
 /// The most that is read of a config or an ignore file, unless `max_file_size` is higher.
 pub(crate) const CONFIG_LIMIT: u64 = 16 << 20;
@@ -29,6 +29,7 @@ pub(crate) struct Disk {
     /// With links resolved.
     pub root: PathBuf,
     pub max_file_size: u64,
+    pub secrets: Arc<Secrets>,
     pub on_read: Option<OnRead>,
     /// The first file that turned out to be gone or other than it was listed.
     pub disturbed: OnceLock<String>,
@@ -59,7 +60,7 @@ impl Files for Disk {
 
     fn read_any(&self, path: &str) -> Option<Vec<u8>> {
         self.on_read.iter().for_each(|on_read| on_read(path));
-        read_inside(&self.root, path, self.max_file_size.max(CONFIG_LIMIT)).ok()
+        read_public(&self.root, path, self.max_file_size.max(CONFIG_LIMIT), &self.secrets).ok()
     }
 }
 
@@ -76,6 +77,20 @@ fn open_at_once(path: &Path) -> io::Result<File> {
 
 /// The content of the file at `path`, unless a link or a `..` leads out of `root`.
 pub(crate) fn read_inside(root: &Path, path: &str, limit: u64) -> io::Result<Vec<u8>> {
+    read_regular(&resolve(root, path)?, limit)
+}
+
+/// The same, unless `path` or the file that it leads to is one of `secrets`.
+fn read_public(root: &Path, path: &str, limit: u64, secrets: &Secrets) -> io::Result<Vec<u8>> {
+    let real = resolve(root, path)?;
+    let names = [root::relative(root, &real), root::relative(root, &root.join(path))];
+    if names.iter().flatten().any(|name| secrets.covering(name).is_some()) {
+        return Err(io::Error::other("it leads to a file that may hold secrets"));
+    }
+    read_regular(&real, limit)
+}
+
+fn resolve(root: &Path, path: &str) -> io::Result<PathBuf> {
     let path = on_disk(root, path);
     // Most configs that are asked for do not exist, and this finds that out in one call.
     fs::symlink_metadata(&path)?;
@@ -83,7 +98,7 @@ pub(crate) fn read_inside(root: &Path, path: &str, limit: u64) -> io::Result<Vec
     if !real.starts_with(root) {
         return Err(io::Error::other("it leads outside the root"));
     }
-    read_regular(&real, limit)
+    Ok(real)
 }
 
 /// The text of a small file that is not a link.
@@ -92,8 +107,8 @@ pub(crate) fn read_text(path: &Path) -> io::Result<String> {
 }
 
 /// The text of the config at `path`, which must lie inside `root`.
-pub(crate) fn read_config(root: &Path, path: &str) -> io::Result<String> {
-    decode_config(path, &read_inside(root, path, CONFIG_LIMIT)?).ok_or_else(not_text)
+pub(crate) fn read_config(root: &Path, path: &str, secrets: &Secrets) -> io::Result<String> {
+    decode_config(path, &read_public(root, path, CONFIG_LIMIT, secrets)?).ok_or_else(not_text)
 }
 
 fn not_text() -> io::Error {

@@ -13,6 +13,7 @@ mod live;
 mod names;
 mod project;
 mod root;
+mod secrets;
 mod settings;
 mod sqlite;
 mod update;

@@ -233,6 +233,11 @@ impl Project {
     }
 
     pub(crate) fn disk(&self, settings: &Settings) -> Disk {
-        Disk { root: self.root.clone(), max_file_size: settings.max_file_size, ..Disk::default() }
+        Disk {
+            root: self.root.clone(),
+            max_file_size: settings.max_file_size,
+            secrets: Arc::clone(&settings.secrets),
+            ..Disk::default()
+        }
     }
 }

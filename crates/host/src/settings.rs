@@ -1,6 +1,6 @@
 //! A project's `fathom.toml`.
 
-use std::{io, ops::Range, path::Path};
+use std::{io, ops::Range, path::Path, sync::Arc};
 
 use codefathom_languages::ModuleSettings;
 use toml::{
@@ -8,7 +8,11 @@ use toml::{
     de::{DeTable, DeValue},
 };
 
-use crate::{Error, disk, root, walk::Rules};
+use crate::{
+    Error, disk, root,
+    secrets::Secrets,
+    walk::{Base, Rules},
+};
 
 pub(crate) const FILE: &str = "fathom.toml";
 
@@ -20,6 +24,7 @@ pub(crate) struct Settings {
     /// Patterns with their lines.
     pub include: Vec<(String, u32)>,
     pub exclude: Vec<(String, u32)>,
+    pub secrets: Arc<Secrets>,
     pub modules: ModuleSettings,
     pub max_file_size: u64,
     pub max_files: u64,
@@ -27,7 +32,7 @@ pub(crate) struct Settings {
 
 impl Settings {
     pub fn load(root: &Path) -> Result<Self, Error> {
-        match disk::read_config(root, FILE) {
+        match disk::read_config(root, FILE, &Secrets::default()) {
             Ok(text) => Self::parse(&text),
             Err(error) if error.kind() == io::ErrorKind::NotFound => Self::parse(""),
             Err(error) => Err(Error::io("read", &root.join(FILE))(error)),
@@ -38,6 +43,7 @@ impl Settings {
         let mut settings = Self {
             include: Vec::new(),
             exclude: Vec::new(),
+            secrets: Arc::default(),
             modules: ModuleSettings::default(),
             max_file_size: 16 << 20,
             max_files: 2_000_000,
@@ -50,11 +56,15 @@ impl Settings {
             match setting.key {
                 "include" => settings.include = setting.patterns()?,
                 "exclude" => settings.exclude = setting.patterns()?,
+                "secrets" => {
+                    settings.secrets = Arc::new(Secrets { project: Some(setting.secrets()?) });
+                }
                 "module_roots" => settings.modules.module_roots = setting.folders()?,
                 "max_file_size" => settings.max_file_size = setting.number(LARGEST_FILE)?,
                 "max_files" => settings.max_files = setting.number(u64::from(u32::MAX - 1))?,
                 _ => {
-                    let keys = "include, exclude, module_roots, max_file_size and max_files";
+                    let keys =
+                        "include, exclude, secrets, module_roots, max_file_size and max_files";
                     return Err(
                         setting.error(key.span(), &format!("is not a key; there are {keys}"))
                     );
@@ -75,6 +85,14 @@ fn syntax_error(text: &str, error: &toml::de::Error) -> Error {
     let written = text.lines().nth(line as usize - 1).unwrap_or_default().trim();
     let written = written[..written.floor_char_boundary(80)].replace(char::is_control, " ");
     Error::Settings { line, message: format!("{} in `{written}`", error.message()) }
+}
+
+/// The pattern that `written` means, or what is wrong with it.
+fn pattern(written: &str) -> Result<String, String> {
+    // Gitignore syntax would let this common spelling match nothing.
+    let pattern = written.strip_prefix("./").map_or(written.into(), |p| format!("/{p}"));
+    Rules::check(&pattern).map_err(|why| format!("is not a pattern: {why}"))?;
+    Ok(pattern)
 }
 
 /// One key and its value.
@@ -111,12 +129,16 @@ impl Setting<'_> {
     }
 
     fn patterns(&self) -> Result<Vec<(String, u32)>, Error> {
-        self.list(|written, line| {
-            // Gitignore syntax would let this common spelling match nothing.
-            let pattern = written.strip_prefix("./").map_or(written.into(), |p| format!("/{p}"));
-            Rules::check(&pattern).map_err(|why| format!("is not a pattern: {why}"))?;
-            Ok((pattern, line))
-        })
+        self.list(|written, line| Ok((pattern(written)?, line)))
+    }
+
+    fn secrets(&self) -> Result<Rules, Error> {
+        let patterns = self.list(|written, line| match written.starts_with('!') {
+            true => Err("would drop a pattern, and a project can only add them".into()),
+            false => Ok((pattern(written)?, line)),
+        })?;
+        Rules::new(patterns, FILE.into(), Base::Inside(0))
+            .map_err(|error| self.error(self.value.span(), &format!("cannot be used: {error}")))
     }
 
     fn folders(&self) -> Result<Vec<String>, Error> {
@@ -151,6 +173,7 @@ mod tests {
             ("exclude = ['']", "fathom.toml:1: `exclude` has \"\", which is not a pattern"),
             ("module_roots = ['../x']", "fathom.toml:1: `module_roots` has \"../x\", which is not"),
             ("module_roots = ['/x']", "fathom.toml:1: `module_roots` has \"/x\", which is not"),
+            ("secrets = ['!.env']", "fathom.toml:1: `secrets` has \"!.env\", which would drop"),
             ("max_files = 0", "fathom.toml:1: `max_files` must be a whole number"),
             ("max_file_size = '1 MB'", "fathom.toml:1: `max_file_size` must be a whole number"),
         ] {

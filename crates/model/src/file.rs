@@ -73,6 +73,13 @@ pub enum SkipCause {
     TooComplex,
     /// Reading or analysing it failed, with this message.
     Failed(String),
+    /// Its name says that it holds secrets.
+    Secret {
+        /// The pattern that matches it.
+        pattern: String,
+        /// The file and line of the pattern, unless it is built in.
+        written: Option<(String, u32)>,
+    },
 }
 
 impl SkipCause {

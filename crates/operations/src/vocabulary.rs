@@ -271,6 +271,12 @@ pub(crate) fn skip_words(cause: &SkipCause) -> (&'static str, String) {
         SkipCause::Rule { pattern, file, line } => {
             ("rule", format!("the rule `{pattern}` at {file}:{line}"))
         }
+        SkipCause::Secret { pattern, written: Some((file, line)) } => {
+            ("secret", format!("it may hold secrets, by the rule `{pattern}` at {file}:{line}"))
+        }
+        SkipCause::Secret { pattern, written: None } => {
+            ("secret", format!("it may hold secrets, by the built-in rule `{pattern}`"))
+        }
         SkipCause::BuiltIn(what) => ("built_in", format!("a built-in rule: {what}")),
         SkipCause::Output(evidence) => ("output", format!("build output: {evidence}")),
         SkipCause::NestedRepository => ("nested_repository", "a nested worktree or clone".into()),

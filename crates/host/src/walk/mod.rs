@@ -23,10 +23,11 @@ use codefathom_index::{Entry, Listing};
 use codefathom_model::{SkipCause, Skipped};
 use folder::{Child, Folder};
 use policy::{Policy, Scope, Standing};
-pub(crate) use rules::Rules;
+pub(crate) use rules::{Base, Rules};
 
 use crate::{
     Error, disk, names, root,
+    secrets::Secrets,
     settings::{self, Settings},
 };
 
@@ -53,6 +54,7 @@ pub(crate) fn walk(
         root,
         observer,
         policy: Policy::new(settings, use_git_rules, cache)?,
+        secrets: &settings.secrets,
         max_file_size: settings.max_file_size,
         started: SystemTime::now(),
         found: (0..rayon::current_num_threads()).map(|_| Mutex::default()).collect(),
@@ -116,6 +118,7 @@ struct Walker<'a> {
     root: &'a Path,
     observer: &'a dyn Observer,
     policy: Policy,
+    secrets: &'a Secrets,
     max_file_size: u64,
     started: SystemTime,
     /// One for each thread, so the locks are never contended.
@@ -141,7 +144,10 @@ impl Walker<'_> {
         for child in children {
             path.truncate(folder.path.len());
             path.push_str(&child.name);
-            let verdict = self.policy.judge(scope, &path, &child.name, child.kind.is_dir());
+            let verdict = match self.secrets.judge(&path, child.kind.is_dir()) {
+                Some(cause) => Err(cause),
+                None => self.policy.judge(scope, &path, &child.name, child.kind.is_dir()),
+            };
             if child.kind.is_dir() {
                 path.push('/');
                 self.end_run(&mut run);
@@ -155,8 +161,12 @@ impl Walker<'_> {
                     let scope = Arc::clone(scope);
                     if output::is_suspect(&child.name) {
                         // The evidence may lie in this folder, whose listing is at hand only now.
+                        let read = |name: &str| {
+                            let path = format!("{}{name}", folder.path);
+                            disk::read_config(self.root, &path, self.secrets).ok()
+                        };
                         let evidence =
-                            |inner: &Folder| output::evidence(folder, &child.name, inner);
+                            |inner: &Folder| output::evidence(folder, &child.name, inner, &read);
                         self.visit(tasks, &path, scope, standing, &evidence);
                     } else {
                         let path = path.clone();
@@ -263,6 +273,11 @@ impl Walker<'_> {
                 settled.skipped.push(Skipped { path, cause: SkipCause::LinkOutside });
                 continue;
             };
+            // The walk has not judged a target that lies in a folder which it did not enter.
+            if let Some(cause) = self.secrets.covering(&target).filter(|_| real.is_file()) {
+                settled.skipped.push(Skipped { path, cause });
+                continue;
+            }
             let cause = match covering(&listing.skipped, &target) {
                 None if target.is_empty() => SkipCause::LinkTo(".".into()),
                 None => SkipCause::LinkTo(target),

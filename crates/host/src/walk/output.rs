@@ -6,7 +6,10 @@ use codefathom_model::SkipCause;
 use serde_json::Value;
 
 use super::folder::Folder;
-use crate::{disk::read_config, root};
+use crate::root;
+
+/// Gives the text of a config beside the folder, by its name.
+type Read<'a> = &'a dyn Fn(&str) -> Option<String>;
 
 /// Whether build tools give this name to their output.
 pub(super) fn is_suspect(name: &str) -> bool {
@@ -15,7 +18,12 @@ pub(super) fn is_suspect(name: &str) -> bool {
 }
 
 /// The evidence that `folder`, called `name` in `parent`, is output.
-pub(super) fn evidence(parent: &Folder, name: &str, folder: &Folder) -> Option<SkipCause> {
+pub(super) fn evidence(
+    parent: &Folder,
+    name: &str,
+    folder: &Folder,
+    read: Read,
+) -> Option<SkipCause> {
     if matches!(name, "bin" | "obj") {
         return of_dotnet(parent, folder).map(SkipCause::Output);
     }
@@ -24,7 +32,7 @@ pub(super) fn evidence(parent: &Folder, name: &str, folder: &Folder) -> Option<S
     }
     let artifact = folder.names().filter(|name| is_artifact(name)).min();
     let found = artifact.map(|artifact| format!("it holds {artifact}"));
-    found.or_else(|| named_by_manifest(parent, name, folder)).map(SkipCause::Output)
+    found.or_else(|| named_by_manifest(parent, name, folder, read)).map(SkipCause::Output)
 }
 
 /// These names are also those of scripts and source, so only what MSBuild leaves counts.
@@ -57,7 +65,7 @@ fn is_artifact(name: &str) -> bool {
         || ENDINGS.iter().any(|ending| name.ends_with(ending))
 }
 
-fn named_by_manifest(parent: &Folder, name: &str, folder: &Folder) -> Option<String> {
+fn named_by_manifest(parent: &Folder, name: &str, folder: &Folder, read: Read) -> Option<String> {
     let beside = |manifests: &[&'static str]| manifests.iter().copied().find(|m| parent.has(m));
     let by_convention = match name {
         "target" => beside(&["Cargo.toml", "pom.xml"]),
@@ -75,7 +83,7 @@ fn named_by_manifest(parent: &Folder, name: &str, folder: &Folder) -> Option<Str
         return Some(format!("{manifest} beside it builds into it"));
     }
     let json = |file: &str| -> Value {
-        let text = read_config(&parent.location, file).unwrap_or_default();
+        let text = read(file).unwrap_or_default();
         serde_json::from_str(&text).unwrap_or_default()
     };
     let configs = parent.names().filter(|n| n.starts_with("tsconfig") && n.ends_with(".json"));

@@ -1,4 +1,4 @@
-//! Which files and folders are taken. In order of precedence:
+//! Which files and folders are taken, of those that are no secrets. In order of precedence:
 //!
 //! 1. `exclude` and `.fathomignore` leave a path out.
 //! 2. `include` takes it.

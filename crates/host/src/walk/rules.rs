@@ -28,6 +28,7 @@ impl Base {
 }
 
 /// The patterns of one file.
+#[derive(Debug)]
 pub(crate) struct Rules {
     matcher: Gitignore,
     patterns: Vec<(String, u32)>,

@@ -4,6 +4,7 @@ mod git;
 mod live;
 mod places;
 mod sandbox;
+mod secrets;
 mod store;
 mod transfer;
 mod walk;

@@ -82,7 +82,10 @@ pub fn listed_entry(info: &FileInfo) -> FileEntry {
 pub fn entry(path: &str, cause: Option<&SkipCause>) -> FileEntry {
     let (word, reason) = cause.map(skip_words).unzip();
     let rule = match cause.cloned() {
-        Some(SkipCause::Rule { pattern, file, line }) => Some(Rule { pattern, file, line }),
+        Some(
+            SkipCause::Rule { pattern, file, line }
+            | SkipCause::Secret { pattern, written: Some((file, line)) },
+        ) => Some(Rule { pattern, file, line }),
         _ => None,
     };
     let (file, indexed) = (path.to_owned(), cause.is_none());

@@ -1,0 +1,117 @@
+//! Files that hold secrets, known by their names. They are neither listed nor read.
+//!
+//! The project's patterns are asked first and cannot say no, so a project can only add to the rest.
+
+use codefathom_languages::Language;
+use codefathom_model::SkipCause;
+use ignore::Match;
+
+use crate::walk::Rules;
+
+/// Ends of paths in lower case, where one `*` stands for any part of a name.
+#[rustfmt::skip]
+const BUILT_IN: &[&str] = &[
+    // Environments.
+    ".env", ".env.*", ".env-*", ".env_*", "*.env", ".envrc", ".flaskenv", ".dev.vars",
+    // Keys and their stores.
+    "*.pem", "*.key", "*.p8", "*.p12", "*.pfx", "*.ppk", "*.jks", "*.keystore", "*.keytab",
+    "*.kdbx", "id_rsa*", "id_dsa*", "id_ecdsa*", "id_ed25519*", "ssh_host_*_key", "secring.*",
+    ".ssh/*", ".gnupg/*",
+    // Credentials.
+    "credentials", ".credentials", "credentials.json", ".credentials.json", "credentials.toml",
+    "credentials.yaml", "credentials.yml", "*-credentials.json", "*_credentials.json",
+    "client_secret*.json", "service-account*.json", "service_account*.json",
+    "serviceaccountkey.json", ".secrets", "secrets.json", "secrets.toml", ".secrets.toml",
+    "secrets.yaml", "secrets.yml", "secrets.properties", ".git-credentials", ".netrc", "_netrc",
+    ".npmrc", ".pypirc", ".pgpass", ".my.cnf", ".htpasswd", ".s3cfg", ".boto", ".vault-token",
+    ".dockercfg", ".docker/config.json", ".kube/config", "kubeconfig", "*.kubeconfig", "*.tfvars",
+    "*.tfvars.json", "*.tfstate", "*.tfstate.backup",
+];
+
+/// Words in a name that say that the file is made to be shared.
+const SHARED: [&str; 9] =
+    ["example", "sample", "template", "tmpl", "tpl", "dist", "defaults", "schema", "pub"];
+
+/// The patterns that hold for a project. The default has only the built-in ones.
+#[derive(Debug, Default)]
+pub(crate) struct Secrets {
+    pub project: Option<Rules>,
+}
+
+impl Secrets {
+    /// Why a file or folder is a secret, given that no folder above it is.
+    pub fn judge(&self, path: &str, is_folder: bool) -> Option<SkipCause> {
+        let verdict = |rules: &Option<Rules>| match rules {
+            Some(rules) => rules.judge(path, is_folder),
+            None => Match::None,
+        };
+        match verdict(&self.project) {
+            Match::Ignore(SkipCause::Rule { pattern, file, line }) => {
+                Some(SkipCause::Secret { pattern, written: Some((file, line)) })
+            }
+            _ if is_folder => None,
+            _ => built_in(path).map(|it| SkipCause::Secret { pattern: it.into(), written: None }),
+        }
+    }
+
+    /// Why the file at `path` is a secret, by its own name or by that of a folder above it.
+    pub fn covering(&self, path: &str) -> Option<SkipCause> {
+        let mut folders = path.match_indices('/').map(|(end, _)| &path[..end]);
+        folders.find_map(|folder| self.judge(folder, true)).or_else(|| self.judge(path, false))
+    }
+}
+
+fn built_in(path: &str) -> Option<&'static str> {
+    let name = path.rsplit('/').next().unwrap_or(path);
+    // Code is about secrets far more often than it holds them. `.env.js` is the exception.
+    if Language::of(name).is_some() && (!name.starts_with(".env.") || name.ends_with(".d.ts")) {
+        return None;
+    }
+    let lower = path.to_ascii_lowercase();
+    let mut names = lower.rsplit('/');
+    let (name, folder) = (names.next()?, names.next());
+    let pattern = BUILT_IN.iter().find(|pattern| match pattern.split_once('/') {
+        Some((outer, inner)) => folder == Some(outer) && fits(name, inner),
+        None => fits(name, pattern),
+    })?;
+    (!is_shared(name)).then_some(pattern)
+}
+
+/// The word must end the name or come just before an extension that is not a key's:
+/// `example.com.key` is no example.
+fn is_shared(name: &str) -> bool {
+    let mut words = name.rsplit(['.', '-', '_']);
+    let word = match words.next() {
+        Some("env" | "json" | "js" | "ts" | "tfvars") => words.next(),
+        last => last,
+    };
+    word.is_some_and(|word| SHARED.contains(&word))
+}
+
+fn fits(name: &str, pattern: &str) -> bool {
+    match pattern.split_once('*') {
+        Some((start, end)) => name.strip_prefix(start).is_some_and(|rest| rest.ends_with(end)),
+        None => name == pattern,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::built_in;
+
+    #[test]
+    fn names_tell_secrets_from_code_and_templates() {
+        let secrets = ".env api/.env.production.local .ENV .env.js prod.env tls/server.KEY id_rsa
+            id_ed25519_work .aws/credentials a/.docker/config.json .ssh/deploy client_secret_1.json
+            example/.env example.com.key sample-app.pem .npmrc prod.auto.tfvars";
+        for path in secrets.split_whitespace() {
+            assert!(built_in(path).is_some(), "{path}");
+        }
+        let others = ".env.example .env.local.sample .env-template example.env .env.d.ts env.py
+            credentials.py secrets.ts credentials/tls.go id_rsa.pub id_rsa_test.go config.json
+            docs/secrets.md .environment monkey api.key.ts";
+        for path in others.split_whitespace() {
+            assert_eq!(built_in(path), None, "{path}");
+        }
+    }
+}
