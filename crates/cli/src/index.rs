@@ -51,6 +51,8 @@ impl Index {
         files(Files) -> List<FileEntry>;
         /// How many imports and calls are bound, and why the rest are not.
         doctor(Doctor) -> Health;
+        /// The places that fit some words, the best first.
+        search(Search) -> Ranked;
         /// Symbols by name.
         find(Find) -> List<Found>;
         /// What a file declares.

@@ -62,6 +62,17 @@ impl Files for Disk {
         self.on_read.iter().for_each(|on_read| on_read(path));
         read_public(&self.root, path, self.max_file_size.max(CONFIG_LIMIT), &self.secrets).ok()
     }
+
+    fn read_listed(&self, path: &str) -> Option<Vec<u8>> {
+        read_inside(&self.root, path, self.max_file_size).ok()
+    }
+
+    fn stamp(&self, path: &str) -> Option<Stamp> {
+        let metadata = fs::metadata(on_disk(&self.root, path)).ok()?;
+        // A new limit changes what is read of a file.
+        let is_read = metadata.len() <= self.max_file_size;
+        settled_stamp(&metadata, SystemTime::now()).map(|it| Stamp(it.0 ^ u64::from(is_read)))
+    }
 }
 
 /// Does not wait for a writer if a pipe has taken the file's place since it was listed.

@@ -15,6 +15,7 @@ mod project;
 mod root;
 mod secrets;
 mod settings;
+mod shelf;
 mod sqlite;
 mod update;
 mod walk;

@@ -12,8 +12,10 @@ use std::{
     time::{Duration, SystemTime},
 };
 
-use codefathom_index::{Error, Listing, Part, Row, Stamp, Store};
+use codefathom_index::{Error, Listing, Part, Row, Shelf, Stamp, Store};
 use rusqlite::{Connection, ErrorCode, OpenFlags, OptionalExtension};
+
+use crate::shelf::Folder;
 
 const DATABASE: &str = "index.db";
 const LOG: &str = "index.db-wal";
@@ -60,6 +62,7 @@ macro_rules! sql {
 pub(crate) struct SqliteStore {
     connection: Arc<Mutex<Connection>>,
     folder: PathBuf,
+    shelf: Folder,
     salt: u64,
     is_new: bool,
 }
@@ -194,7 +197,8 @@ impl SqliteStore {
         let connection = Connection::open_with_flags(folder.join(DATABASE), flags)
             .and_then(|connection| connection.busy_timeout(PATIENCE).map(|()| connection))
             .map_err(|error| classify(folder, &error))?;
-        Ok(Self { connection: Arc::new(connection.into()), folder: folder.into(), salt, is_new })
+        let (connection, shelf) = (Arc::new(connection.into()), Folder(folder.join("shelf")));
+        Ok(Self { connection, folder: folder.into(), shelf, salt, is_new })
     }
 
     fn with<T>(&self, work: impl FnOnce(&Connection) -> rusqlite::Result<T>) -> Result<T, Error> {
@@ -212,9 +216,13 @@ pub(crate) fn last_written(folder: &Path) -> Option<SystemTime> {
 /// Removes `folder`, such that what is left if this is cut short is not taken for a store.
 pub(crate) fn remove(folder: &Path) -> io::Result<()> {
     _ = fs::remove_file(folder.join(USABLE));
-    match fs::remove_dir_all(folder) {
-        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(()),
-        removed => removed,
+    loop {
+        match fs::remove_dir_all(folder) {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(()),
+            // A question has put something on the shelf meanwhile.
+            Err(error) if error.kind() == io::ErrorKind::DirectoryNotEmpty => {}
+            removed => return removed,
+        }
     }
 }
 
@@ -264,6 +272,10 @@ impl Store for SqliteStore {
         let replace = "REPLACE INTO manifest (rowid, bytes) VALUES (1, ?)";
         self.with(|db| db.execute(replace, [manifest]))?;
         self.publish().map(drop)
+    }
+
+    fn shelf(&self) -> Option<&dyn Shelf> {
+        Some(&self.shelf)
     }
 
     fn condemn(&self) {

@@ -1,6 +1,9 @@
 //! A manifest and the rows that it refers to, decoded on first use.
 
-use std::sync::{Arc, OnceLock};
+use std::{
+    borrow::Cow,
+    sync::{Arc, OnceLock},
+};
 
 use codefathom_model::{Body, Facts, FileId, Links, Outline};
 
@@ -139,6 +142,16 @@ impl Contents {
     pub fn outline(&self, file: FileId) -> Result<&Outline, Error> {
         let load = || self.stored(file)?.outline.load(&*self.store, Part::Outline);
         self.get_or_load(&self.decoded(file).outline, load)
+    }
+
+    /// The same, but not kept if it has to be decoded.
+    pub fn passing_outline(&self, file: FileId) -> Result<Cow<'_, Outline>, Error> {
+        match self.decoded[file.index()].get().and_then(|it| it.outline.get()) {
+            Some(outline) => Ok(Cow::Borrowed(outline)),
+            None => self
+                .checked(self.stored(file)?.outline.load(&*self.store, Part::Outline))
+                .map(Cow::Owned),
+        }
     }
 
     #[inline]

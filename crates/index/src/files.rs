@@ -15,6 +15,16 @@ pub trait Files: Send + Sync {
 
     /// The content of any file inside the root. `path` comes from the project, so is not trusted.
     fn read_any(&self, path: &str) -> Option<Vec<u8>>;
+
+    /// The content of a listed file, for an answer. Unlike a config's, no link depends on it.
+    fn read_listed(&self, path: &str) -> Option<Vec<u8>> {
+        self.read_any(path)
+    }
+
+    /// The stamp that a listed file has now, if it can be trusted.
+    fn stamp(&self, _path: &str) -> Option<Stamp> {
+        None
+    }
 }
 
 /// The result of a walk.

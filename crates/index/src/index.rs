@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use codefathom_model::{Body, FileId, Links, Outline, Skipped};
+use codefathom_model::{Body, FileId, Links, Outline, SkipCause, Skipped};
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::{
-    ConfigProblem, Derived, Error, FileInfo, Files, Listing, Snapshot, Term, contents::Contents,
-    decode, manifest::Record, numbering::lasting, terms::StoredTerm,
+    ConfigProblem, Content, Derived, Error, FileInfo, Files, Listing, Shelf, Snapshot, Term,
+    contents::Contents, decode, manifest::Record, numbering::lasting, terms::StoredTerm,
 };
 
 /// An indexed project, as of one run of the pipeline.
@@ -35,7 +35,7 @@ impl Index {
     fn read_text(&self, file: FileId) -> Result<Arc<str>, Error> {
         let Record { path, source, .. } = self.contents.record(file);
         let changed = || Error::Changed(path.clone());
-        let bytes = self.reader.read_any(path).ok_or_else(changed)?;
+        let bytes = self.reader.read_listed(path).ok_or_else(changed)?;
         let indexed = source.as_ref().and_then(|source| source.hash);
         if indexed.is_some_and(|hash| hash != xxh3_64(&bytes)) {
             return Err(changed());
@@ -71,6 +71,38 @@ impl Snapshot for Index {
 
     fn text(&self, file: FileId) -> Result<Arc<str>, Error> {
         self.contents.text(file, || self.read_text(file))
+    }
+
+    fn content(&self, file: FileId) -> Result<Content<'_>, Error> {
+        let info = &self.files[file.index()];
+        if info.has_facts() {
+            let outline = Some(self.contents.passing_outline(file)?);
+            return Ok(Content { text: self.read_text(file)?, outline });
+        }
+        let is_text = |cause: &SkipCause| {
+            matches!(cause, SkipCause::TooDeep | SkipCause::TooComplex | SkipCause::Failed(_))
+        };
+        let text = match info.declined.as_ref().is_none_or(is_text).then(|| self.read_text(file)) {
+            // Only the version of code is known, so only code can turn out to be another.
+            Some(Err(changed @ Error::Changed(_))) if info.language.is_some() => {
+                return Err(changed);
+            }
+            text => text.and_then(Result::ok).unwrap_or_default(),
+        };
+        Ok(Content { text, outline: None })
+    }
+
+    fn version(&self, file: FileId) -> Option<u64> {
+        let (Record { path, source, .. }, info) =
+            (self.contents.record(file), &self.files[file.index()]);
+        match source {
+            Some(source) => Some(source.hash.unwrap_or(0) ^ u64::from(info.has_facts())),
+            None => Some(self.reader.stamp(path)?.0),
+        }
+    }
+
+    fn shelf(&self) -> Option<&dyn Shelf> {
+        self.contents.store.shelf()
     }
 
     fn derived(&self, file: FileId) -> &Derived {

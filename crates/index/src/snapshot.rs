@@ -2,6 +2,7 @@
 
 use std::{
     any::Any,
+    borrow::Cow,
     sync::{Arc, OnceLock},
 };
 
@@ -9,7 +10,7 @@ use codefathom_languages::Language;
 use codefathom_link::ConfigProblem;
 use codefathom_model::{Body, FileId, FileRole, Key, Links, Outline, SkipCause, Skipped, Symbol};
 
-use crate::Error;
+use crate::{Error, Shelf};
 
 /// A file of the project.
 #[derive(Debug, Clone)]
@@ -49,8 +50,16 @@ pub enum Term {
 /// See [`Snapshot::derived`].
 pub type Derived = OnceLock<Arc<dyn Any + Send + Sync>>;
 
+/// See [`Snapshot::content`].
+pub struct Content<'a> {
+    /// The file's text. It is empty if that is binary, too large or minified.
+    pub text: Arc<str>,
+    /// Its outline, if it has facts.
+    pub outline: Option<Cow<'a, Outline>>,
+}
+
 /// An indexed project at one moment. Facts and links are decoded on first use and kept.
-pub trait Snapshot {
+pub trait Snapshot: Sync {
     /// All files, sorted by path. A [`FileId`] is a position here.
     fn files(&self) -> &[FileInfo];
 
@@ -71,6 +80,16 @@ pub trait Snapshot {
 
     /// The text that a file's spans refer to. Fails if the file has changed since it was indexed.
     fn text(&self, file: FileId) -> Result<Arc<str>, Error>;
+
+    /// What any file holds. Nothing of it is kept, so this suits a pass over the whole project.
+    fn content(&self, file: FileId) -> Result<Content<'_>, Error>;
+
+    /// A number that changes whenever a file's [content](Self::content) does, if one can be had
+    /// without reading the file.
+    fn version(&self, file: FileId) -> Option<u64>;
+
+    /// A place for what a reader derives from many files, if the store has one.
+    fn shelf(&self) -> Option<&dyn Shelf>;
 
     /// A place for what a reader derives from a file's text, facts and relations. Later snapshots
     /// share it until the file is linked again.

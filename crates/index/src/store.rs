@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::Error;
+use crate::{Error, Shelf};
 
 /// A kind of row. Each kind is kept together, as a question reads many rows of few kinds.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -41,6 +41,11 @@ pub trait Store: Send + Sync {
 
     /// Notes that the store is damaged, so that it is not opened again.
     fn condemn(&self);
+
+    /// The shelf that is removed with it, if it has one.
+    fn shelf(&self) -> Option<&dyn Shelf> {
+        None
+    }
 }
 
 /// A row and the checksum of what was written to it. As the checksum is kept apart from the row, it

@@ -32,6 +32,14 @@ pub(crate) enum ErrorCode {
 
 impl Error {
     pub(crate) const MOST_CANDIDATES: usize = 20;
+
+    /// Whether it lies in what was asked, and not in the index or the system.
+    pub(crate) fn is_about_request(&self) -> bool {
+        use ErrorCode::*;
+        [InvalidRequest, UnknownSymbol, AmbiguousSymbol, UnknownPath]
+            .map(ErrorCode::word)
+            .contains(&self.code)
+    }
 }
 
 impl Answer for Error {

@@ -15,6 +15,7 @@ mod list;
 mod naming;
 mod operation;
 mod questions;
+mod retrieval;
 mod site;
 mod sites;
 mod symbol;
@@ -42,9 +43,12 @@ pub mod api {
         filter::Filter,
         list::{List, Page},
         questions::*,
+        retrieval::Absent,
         site::Site,
         sites::{Sites, Unread},
         symbol::Symbol,
-        vocabulary::{Kind, Match, Relation, Role, Side, Tier, Usage, Visibility},
+        vocabulary::{
+            Fragment, Kind, Match, Relation, Role, Side, Tier, Usage, Verdict, Visibility,
+        },
     };
 }

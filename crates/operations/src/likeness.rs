@@ -77,7 +77,7 @@ impl<'a> Pattern<'a> {
     }
 }
 
-fn letters(name: &str) -> String {
+pub(crate) fn letters(name: &str) -> String {
     name.chars().filter(|next| !matches!(next, '_' | '#')).flat_map(char::to_lowercase).collect()
 }
 

@@ -189,6 +189,36 @@ words! {
         /// Settings and manifests.
         Config = "config",
     }
+
+    /// What a search finds.
+    Fragment {
+        /// A declaration.
+        Symbol = "symbol",
+        /// A heading of a document, with the prose below it.
+        Section = "section",
+        /// Lines that belong to nothing else.
+        Lines = "lines",
+    }
+
+    /// How well the best result fits a query.
+    Verdict {
+        /// The query names it, or it has most of the query's words.
+        Match = "match",
+        /// It has only some of them, or near spellings.
+        Weak = "weak",
+        /// Nothing fits, and there are no results.
+        None = "none",
+    }
+}
+
+impl Verdict {
+    pub(crate) fn of(verdict: codefathom_search::Verdict) -> Self {
+        match verdict {
+            codefathom_search::Verdict::Match => Self::Match,
+            codefathom_search::Verdict::Weak => Self::Weak,
+            codefathom_search::Verdict::None => Self::None,
+        }
+    }
 }
 
 impl Kind {

@@ -22,11 +22,13 @@ use std::cell::{OnceCell, RefCell};
 
 use codefathom_index::{ConfigProblem, FileInfo, Snapshot, Term};
 use codefathom_model::{Decl, FileId, Skipped};
+use codefathom_search::Embedder;
 
 pub(crate) use self::{
     file::File,
     ids::has_id,
     paths::is_within,
+    source::Source,
     symbols::is_member,
     tidy::{clip, compact},
     verdict::{cause_words, is_overloadable},
@@ -43,6 +45,8 @@ pub struct Code<'a> {
     pub(crate) location: Location,
     /// The format that budgets are held against.
     pub(crate) format: Format,
+    /// What a semantic search ranks by.
+    pub embedder: Option<&'a dyn Embedder>,
     files: Vec<OnceCell<Box<File<'a>>>>,
     members: RefCell<verdict::Members>,
     parts: RefCell<parts::Parts>,
@@ -55,10 +59,15 @@ impl<'a> Code<'a> {
             snapshot,
             location,
             format,
+            embedder: None,
             files: snapshot.files().iter().map(|_| OnceCell::new()).collect(),
             members: RefCell::default(),
             parts: RefCell::default(),
         }
+    }
+
+    pub(crate) fn snapshot(&self) -> &'a dyn Snapshot {
+        self.snapshot
     }
 
     /// All files, in order.

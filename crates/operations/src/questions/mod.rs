@@ -11,6 +11,7 @@ mod hierarchy;
 mod outline;
 mod path;
 mod refs;
+mod search;
 mod show;
 
 pub use self::{
@@ -25,5 +26,6 @@ pub use self::{
     outline::{FileOutline, Outline, OutlineEntry},
     path::{CallPath, Chain, Chains, Step},
     refs::Refs,
+    search::{Explanation, Ranked, Scored, Search, TermPart},
     show::{Details, Place, Show, SourceLine},
 };
