@@ -55,6 +55,8 @@ impl Index {
         search(Search) -> Ranked;
         /// Symbols by name.
         find(Find) -> List<Found>;
+        /// Lines by regular expression.
+        grep(Grep) -> List<MatchedLine>;
         /// What a file declares.
         outline(Outline) -> FileOutline;
         /// All about one symbol.

@@ -58,6 +58,20 @@ impl Files for Disk {
         Ok(())
     }
 
+    fn read_now(&self, path: &str, bytes: &mut Vec<u8>) -> io::Result<()> {
+        // Resolving a path costs more than reading most files, and only a link needs it.
+        let Some((file, size)) = open_plain(&on_disk(&self.root, path)) else {
+            return read_public(&self.root, path, self.max_file_size, &self.secrets)
+                .map(|all| *bytes = all);
+        };
+        if size > self.max_file_size {
+            return Err(io::ErrorKind::FileTooLarge.into());
+        }
+        bytes.clear();
+        bytes.reserve(size as usize);
+        file.take(size).read_to_end(bytes).map(drop)
+    }
+
     fn read_any(&self, path: &str) -> Option<Vec<u8>> {
         self.on_read.iter().for_each(|on_read| on_read(path));
         read_public(&self.root, path, self.max_file_size.max(CONFIG_LIMIT), &self.secrets).ok()
@@ -84,6 +98,20 @@ fn open_at_once(path: &Path) -> io::Result<File> {
         rustix::fs::OFlags::NONBLOCK.bits().cast_signed(),
     );
     options.read(true).open(path)
+}
+
+/// The regular file at `path` with its size, if that is known not to be a link.
+fn open_plain(path: &Path) -> Option<(File, u64)> {
+    cfg_select! {
+        unix => {
+            use rustix::fs::{Mode, OFlags, open};
+            let flags = OFlags::RDONLY | OFlags::NOFOLLOW | OFlags::NONBLOCK | OFlags::CLOEXEC;
+            let file = File::from(open(path, flags, Mode::empty()).ok()?);
+            let metadata = file.metadata().ok().filter(Metadata::is_file)?;
+            Some((file, metadata.len()))
+        }
+        _ => None,
+    }
 }
 
 /// The content of the file at `path`, unless a link or a `..` leads out of `root`.

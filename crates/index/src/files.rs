@@ -13,6 +13,11 @@ pub trait Files: Send + Sync {
     /// Replaces `bytes` with the content of a listed file, which is likely `size` bytes long.
     fn read(&self, path: &str, size: u64, bytes: &mut Vec<u8>) -> io::Result<()>;
 
+    /// The same, where its size is not known. Fails if it is over the limit.
+    fn read_now(&self, path: &str, bytes: &mut Vec<u8>) -> io::Result<()> {
+        self.read(path, 0, bytes)
+    }
+
     /// The content of any file inside the root. `path` comes from the project, so is not trusted.
     fn read_any(&self, path: &str) -> Option<Vec<u8>>;
 

@@ -109,6 +109,10 @@ impl Snapshot for Index {
         &self.contents.derived[file.index()]
     }
 
+    fn read_now(&self, file: FileId, bytes: &mut Vec<u8>) -> std::io::Result<()> {
+        self.reader.read_now(&self.files[file.index()].path, bytes)
+    }
+
     fn files_with(&self, term: Term) -> Result<Vec<FileId>, Error> {
         self.contents.files_with(match term {
             Term::Declares(name) => StoredTerm::Declares(name),

@@ -97,4 +97,7 @@ pub trait Snapshot: Sync {
 
     /// The files that have `term`, in order, and perhaps a few that do not.
     fn files_with(&self, term: Term) -> Result<Vec<FileId>, Error>;
+
+    /// Replaces `bytes` with what any file holds now, which need not be what was indexed.
+    fn read_now(&self, file: FileId, bytes: &mut Vec<u8>) -> std::io::Result<()>;
 }

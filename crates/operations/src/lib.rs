@@ -27,7 +27,7 @@ pub use self::{
     api::*,
     code::{Code, Location},
     error::failure,
-    operation::{Answer, Entry, Format, Group, OPERATIONS, Operation, Question},
+    operation::{Answer, Entry, Format, Group, OPERATIONS, Operation, Question, Reply},
     questions::{
         export::export,
         files::{entry, listed_entry},

@@ -12,6 +12,7 @@ pub static OPERATIONS: &[Entry] = &[
     Entry::of::<Doctor>(),
     Entry::of::<Search>(),
     Entry::of::<Find>(),
+    Entry::of::<Grep>(),
     Entry::of::<Outline>(),
     Entry::of::<Show>(),
     Entry::of::<Refs>(),
@@ -55,6 +56,11 @@ pub trait Answer: Serialize {
     /// Writes it for reading.
     fn render(&self, text: &mut Text);
 
+    /// Whether a command that gives it succeeds.
+    fn passes(&self) -> bool {
+        true
+    }
+
     /// The whole output, with its last line break.
     fn to_output(&self, format: Format) -> String {
         match format {
@@ -83,7 +89,16 @@ pub enum Format {
 }
 
 /// A request of any type, ready to be answered in the format that the [`Code`] was given.
-pub type Question = Box<dyn Fn(&Code) -> Result<String>>;
+pub type Question = Box<dyn Fn(&Code) -> Result<Reply>>;
+
+/// An [`Answer`] of any type.
+#[derive(Debug)]
+pub struct Reply {
+    /// Its whole output.
+    pub output: String,
+    /// See [`Answer::passes`].
+    pub passes: bool,
+}
 
 /// An [`Operation`] as a transport sees it.
 pub struct Entry {
@@ -124,5 +139,8 @@ impl Entry {
 
 fn question(request: Result<impl Operation, impl ToString>) -> Result<Question> {
     let request = request.map_err(|error| ErrorCode::InvalidRequest.because(error.to_string()))?;
-    Ok(Box::new(move |code| Ok(request.run(code)?.to_output(code.format))))
+    Ok(Box::new(move |code| {
+        let answer = request.run(code)?;
+        Ok(Reply { output: answer.to_output(code.format), passes: answer.passes() })
+    }))
 }

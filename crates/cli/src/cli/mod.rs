@@ -27,7 +27,7 @@ use crate::{
     project::{absolute, from_host},
 };
 
-/// The status for a check that does not pass.
+/// The status for a check that does not pass, or a `grep` that finds nothing.
 const CHECK_FAILED: u8 = 1;
 
 /// The status for a wrong call, an unknown name or a failure.
@@ -64,7 +64,7 @@ fn run(matches: &ArgMatches) -> Result<ExitCode, Error> {
     let session = Session::new(parse(matches)?)?;
     let (name, flags) = matches.subcommand().unwrap_or(("", matches));
     match (name, Entry::named(name)) {
-        (_, Some(operation)) => session.ask(&(operation.from_flags)(flags)?)?,
+        (_, Some(operation)) => return session.ask(&(operation.from_flags)(flags)?),
         ("index", _) => session.index(&parse(flags)?)?,
         ("status", _) => return session.status(&parse(flags)?),
         ("clean", _) => session.clean(&parse(flags)?)?,
@@ -134,8 +134,9 @@ impl Session {
         })
     }
 
-    fn ask(&self, question: &Question) -> Result<(), Error> {
-        print(&self.on_index(|index| question(&ManuallyDrop::new(index.code(self.format))))?)
+    fn ask(&self, question: &Question) -> Result<ExitCode, Error> {
+        let reply = self.on_index(|index| question(&ManuallyDrop::new(index.code(self.format))))?;
+        conclude(&reply.output, reply.passes)
     }
 
     fn index(&self, command: &IndexCommand) -> Result<(), Error> {
@@ -145,12 +146,7 @@ impl Session {
 
     fn status(&self, command: &StatusCommand) -> Result<ExitCode, Error> {
         let status = self.project()?.status()?;
-        let printed = print(&status.to_output(self.format));
-        // A closed pipe must not turn a failed check into a success.
-        if command.check && !status.current {
-            return Ok(CHECK_FAILED.into());
-        }
-        printed.map(|()| ExitCode::SUCCESS)
+        conclude(&status.to_output(self.format), status.current || !command.check)
     }
 
     fn clean(&self, command: &CleanCommand) -> Result<(), Error> {
@@ -190,6 +186,12 @@ fn note(note: &str) {
     let mut text = Text::new(false);
     text.plain("note: ").plain(note).end();
     _ = io::stderr().write_all(text.finish().as_bytes());
+}
+
+fn conclude(output: &str, passes: bool) -> Result<ExitCode, Error> {
+    let printed = print(output);
+    // A closed pipe must not turn a failed check into a success.
+    if passes { printed.map(|()| ExitCode::SUCCESS) } else { Ok(CHECK_FAILED.into()) }
 }
 
 fn print(output: &str) -> Result<(), Error> {

@@ -16,6 +16,23 @@ fn a_question_needs_no_set_up_and_is_never_stale() {
 }
 
 #[test]
+fn grep_exits_1_without_a_line_and_says_what_it_did_not_search() {
+    let sandbox = Sandbox::new();
+    sandbox.write("fathom.toml", "max_file_size = 100");
+    sandbox.write(".env", "KEY=swordfish");
+    sandbox.write("big.txt", &"swordfish\n".repeat(11));
+    let run = sandbox.run("grep swordfish");
+    assert_eq!(run.status, 1);
+    assert!(run.stdout.ends_with("files.\nNot searched: big.txt (file too large).\n"), "{run:?}");
+    assert_eq!(sandbox.run("grep swordfish --json").status, 1);
+    let named = sandbox.run("grep swordfish .env");
+    assert!(named.status == 2 && named.stderr.contains("may hold secrets"), "{named:?}");
+
+    sandbox.write("big.txt", "swordfish");
+    assert_eq!(sandbox.run("grep swordfish").answer(), "big.txt:1  swordfish\n");
+}
+
+#[test]
 fn every_command_answers_in_text_and_in_json() {
     let sandbox = Sandbox::new();
     for (line, expected) in [
@@ -24,6 +41,7 @@ fn every_command_answers_in_text_and_in_json() {
         ("files", "pkg/app.py"),
         ("doctor", "python"),
         ("find sen", "send"),
+        ("grep ada", "send('ada')"),
         ("outline mail.py", "def send(to)"),
         ("show main", "send('ada')"),
         ("refs send", "from .mail import send"),

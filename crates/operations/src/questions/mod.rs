@@ -7,6 +7,7 @@ mod doctor;
 pub(crate) mod export;
 pub(crate) mod files;
 mod find;
+mod grep;
 mod hierarchy;
 mod outline;
 mod path;
@@ -22,6 +23,7 @@ pub use self::{
     export::{Export, ExportFormat},
     files::{FileEntry, Files, Rule},
     find::{Find, Found},
+    grep::{Grep, MatchedLine},
     hierarchy::{Hierarchy, Relative, Relatives},
     outline::{FileOutline, Outline, OutlineEntry},
     path::{CallPath, Chain, Chains, Step},

@@ -96,7 +96,7 @@ fn a_request_in_json_means_what_its_flags_do() {
     let question =
         (callers.from_json)(json!({ "symbol": "flush", "depth": 3, "in": ["shop"], "limit": 2 }));
     let by_flags = shop.ask("callers flush --depth 3 --in shop --limit 2", Format::Json);
-    assert_eq!(question.unwrap()(&shop.code(Format::Json)).unwrap(), by_flags.unwrap());
+    assert_eq!(question.unwrap()(&shop.code(Format::Json)).unwrap().output, by_flags.unwrap());
     assert!((callers.from_json)(json!({ "depth": 3 })).is_err());
 }
 

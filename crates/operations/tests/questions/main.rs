@@ -4,6 +4,7 @@
 
 mod calls;
 mod export;
+mod grep;
 mod lists;
 mod naming;
 mod parts;
@@ -129,6 +130,7 @@ impl Project {
         (entry.from_flags)(&flags.try_get_matches_from(line.split(' ')).unwrap())?(
             &self.code(format),
         )
+        .map(|reply| reply.output)
     }
 
     fn text(&self, line: &str) -> String {
