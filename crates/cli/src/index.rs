@@ -57,6 +57,8 @@ impl Index {
         find(Find) -> List<Found>;
         /// Lines by regular expression.
         grep(Grep) -> List<MatchedLine>;
+        /// Code that resembles a symbol, or the groups of duplicates.
+        similar(Similar) -> Lookalikes;
         /// What a file declares.
         outline(Outline) -> FileOutline;
         /// All about one symbol.

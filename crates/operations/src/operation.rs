@@ -13,6 +13,7 @@ pub static OPERATIONS: &[Entry] = &[
     Entry::of::<Search>(),
     Entry::of::<Find>(),
     Entry::of::<Grep>(),
+    Entry::of::<Similar>(),
     Entry::of::<Outline>(),
     Entry::of::<Show>(),
     Entry::of::<Refs>(),

@@ -164,6 +164,18 @@ words! {
         Fuzzy = "fuzzy",
     }
 
+    /// How one piece of code resembles another.
+    Resemblance {
+        /// Only its own name, its comments and its layout may differ.
+        Identical = "identical",
+        /// Only names and literals differ.
+        Renamed = "renamed",
+        /// It is a copy with some changes.
+        Near = "near",
+        /// It has much in common.
+        Alike = "alike",
+    }
+
     /// Where one type or member lies, seen from another.
     Side {
         /// It is a supertype, or is overridden.

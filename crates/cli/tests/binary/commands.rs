@@ -42,6 +42,7 @@ fn every_command_answers_in_text_and_in_json() {
         ("doctor", "python"),
         ("find sen", "send"),
         ("grep ada", "send('ada')"),
+        ("similar send", "No other function"),
         ("outline mail.py", "def send(to)"),
         ("show main", "send('ada')"),
         ("refs send", "from .mail import send"),

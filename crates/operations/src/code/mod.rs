@@ -16,6 +16,7 @@ mod regions;
 mod source;
 mod symbols;
 mod tidy;
+mod tokens;
 mod verdict;
 
 use std::cell::{OnceCell, RefCell};
@@ -29,8 +30,9 @@ pub(crate) use self::{
     ids::has_id,
     paths::is_within,
     source::Source,
-    symbols::is_member,
+    symbols::{is_in_test_module, is_member},
     tidy::{clip, compact},
+    tokens::{Token, tokens},
     verdict::{cause_words, is_overloadable},
 };
 pub use self::{imports::ImportedName, paths::Location};

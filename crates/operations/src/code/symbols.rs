@@ -111,6 +111,12 @@ pub(crate) fn is_member(decl: &Decl) -> bool {
     decl.is_symbol() && matches!(decl.kind, Method | Getter | Setter | Field | EnumMember)
 }
 
+/// Whether `decl` is in a module of tests within another file, as is the custom in Rust.
+pub(crate) fn is_in_test_module(outline: &Outline, decl: DeclId) -> bool {
+    let mut modules = outline.ancestors(decl).filter(|&id| outline[id].kind == DeclKind::Namespace);
+    modules.any(|id| matches!(outline.name_of(id), "test" | "tests"))
+}
+
 /// A symbol is known by its first declaration that does not stand for another.
 fn first_places(file: &File, ids: &[Id]) -> Result<Vec<DeclId>> {
     let mut by_id = FxHashMap::default();

@@ -26,7 +26,7 @@ impl Syntax {
     }
 
     /// The length of the comment that `text` starts with.
-    fn comment_length(self, text: &str) -> Option<usize> {
+    pub fn comment_length(self, text: &str) -> Option<usize> {
         let line = || text.find(['\n', '\r']).unwrap_or(text.len());
         match self {
             Self::Python => text.starts_with('#').then(line),

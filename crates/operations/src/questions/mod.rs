@@ -14,6 +14,7 @@ mod path;
 mod refs;
 mod search;
 mod show;
+mod similar;
 
 pub use self::{
     callees::Callees,
@@ -30,4 +31,5 @@ pub use self::{
     refs::Refs,
     search::{Explanation, Ranked, Scored, Search, TermPart},
     show::{Details, Place, Show, SourceLine},
+    similar::{Lookalike, Lookalikes, Similar},
 };

@@ -9,6 +9,7 @@ mod lists;
 mod naming;
 mod parts;
 mod project;
+mod similar;
 mod symbols;
 
 use codefathom_index::{Index, index_in_memory};
