@@ -40,6 +40,13 @@ impl Options {
         self.0.cache_dir = Some(folder.into());
         self
     }
+
+    /// Reads the user's settings from this file, instead of `$FATHOM_SETTINGS` or the usual one.
+    #[must_use]
+    pub fn settings_file(mut self, file: impl Into<PathBuf>) -> Self {
+        self.0.settings_file = Some(file.into());
+        self
+    }
 }
 
 /// A folder of code. Each call reads its settings and files anew, and none writes into it.
@@ -165,6 +172,7 @@ impl fmt::Debug for Options {
             .field("threads", &self.0.threads)
             .field("gitignore", &!self.0.no_gitignore)
             .field("cache_dir", &self.0.cache_dir)
+            .field("settings_file", &self.0.settings_file)
             .finish()
     }
 }

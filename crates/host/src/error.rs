@@ -13,8 +13,10 @@ pub enum Error {
     BadRoot { path: PathBuf, source: io::Error },
     #[error("{0} is a home folder or the top of the file system; to index it, name it with --root")]
     RootRefused(PathBuf),
-    #[error("fathom.toml:{line}: {message}")]
-    Settings { line: u32, message: String },
+    #[error("{file}:{line}: {message}")]
+    Settings { file: String, line: u32, message: String },
+    #[error("{0}")]
+    Choice(String),
     #[error(
         "the project has {count} files, more than max_files ({limit}); most are in {largest}. \
          Exclude some in fathom.toml, or raise max_files there"
@@ -37,6 +39,7 @@ impl Error {
             Self::BadRoot { .. } => "bad_root",
             Self::RootRefused(_) => "root_refused",
             Self::Settings { .. } => "bad_settings",
+            Self::Choice(_) => "invalid_request",
             Self::TooManyFiles { .. } => "too_many_files",
             Self::NoSuchPath(_) => "unknown_path",
             Self::OutsideRoot(_) => "outside_root",

@@ -17,7 +17,9 @@ mod secrets;
 mod settings;
 mod shelf;
 mod sqlite;
+mod toml_keys;
 mod update;
+mod user_settings;
 mod walk;
 
 pub use codefathom_index::{Drift, Entry, Index, Listing, Phase, Progress, Report};
@@ -25,6 +27,7 @@ pub use error::Error;
 pub use live::Live;
 pub use project::{Cleaned, Options, Project, Status, Why};
 pub use update::Start;
+pub use user_settings::{Embeddings, Source, UserSettings};
 
 /// Names this build's engine. Two builds from the same source have the same name.
 const BUILD: &str = concat!(env!("CARGO_PKG_VERSION"), "-", env!("FATHOM_ENGINE_HASH"));

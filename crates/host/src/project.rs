@@ -20,6 +20,7 @@ use crate::{
     settings::Settings,
     sqlite::SqliteStore,
     update::{Start, Survey, Update, Updated},
+    user_settings::UserSettings,
     walk::{self, Observer},
 };
 
@@ -32,6 +33,12 @@ pub struct Options {
     pub no_gitignore: bool,
     /// Where to keep indexes, instead of `$FATHOM_CACHE_DIR` or the platform's cache folder.
     pub cache_dir: Option<PathBuf>,
+    /// The user's settings, instead of `$FATHOM_SETTINGS` or the platform's usual file.
+    pub settings_file: Option<PathBuf>,
+    /// The embedding model. This or an endpoint replaces both in the user's settings.
+    pub embedding_model: Option<String>,
+    /// The server that embeds.
+    pub embedding_endpoint: Option<String>,
     /// Called on the worker threads after each file that is read or linked.
     pub progress: Option<Arc<dyn Fn(Progress) + Send + Sync>>,
     /// Called when another process has kept this one waiting for a while.
@@ -115,6 +122,11 @@ impl Project {
     /// The root, with links resolved.
     pub fn root(&self) -> &Path {
         &self.root
+    }
+
+    /// The user's own settings as they are now, with the options laid over them.
+    pub fn user_settings(&self) -> Result<UserSettings, Error> {
+        UserSettings::load(&self.options)
     }
 
     /// Brings the index up to date, from nothing if `force` is set or it is damaged. Waits for any

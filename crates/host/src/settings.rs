@@ -1,16 +1,13 @@
 //! A project's `fathom.toml`.
 
-use std::{io, ops::Range, path::Path, sync::Arc};
+use std::{io, path::Path, sync::Arc};
 
 use codefathom_languages::ModuleSettings;
-use toml::{
-    Spanned,
-    de::{DeTable, DeValue},
-};
 
 use crate::{
     Error, disk, root,
     secrets::Secrets,
+    toml_keys::{Setting, read_keys},
     walk::{Base, Rules},
 };
 
@@ -48,11 +45,7 @@ impl Settings {
             max_file_size: 16 << 20,
             max_files: 2_000_000,
         };
-        let table = DeTable::parse(text).map_err(|error| syntax_error(text, &error))?;
-        let mut pairs: Vec<_> = table.get_ref().iter().collect();
-        pairs.sort_by_key(|(key, _)| key.span().start);
-        for (key, value) in pairs {
-            let setting = Setting { text, key: key.get_ref(), value };
+        read_keys(FILE, text, |setting| {
             match setting.key {
                 "include" => settings.include = setting.patterns()?,
                 "exclude" => settings.exclude = setting.patterns()?,
@@ -65,26 +58,13 @@ impl Settings {
                 _ => {
                     let keys =
                         "include, exclude, secrets, module_roots, max_file_size and max_files";
-                    return Err(
-                        setting.error(key.span(), &format!("is not a key; there are {keys}"))
-                    );
+                    return Err(setting.unknown(keys));
                 }
             }
-        }
+            Ok(())
+        })?;
         Ok(settings)
     }
-}
-
-fn line_at(text: &str, offset: usize) -> u32 {
-    1 + text.bytes().take(offset).filter(|&byte| byte == b'\n').count() as u32
-}
-
-/// Quotes the line, as the parser does not know which key it was reading.
-fn syntax_error(text: &str, error: &toml::de::Error) -> Error {
-    let line = line_at(text, error.span().map_or(0, |span| span.start));
-    let written = text.lines().nth(line as usize - 1).unwrap_or_default().trim();
-    let written = written[..written.floor_char_boundary(80)].replace(char::is_control, " ");
-    Error::Settings { line, message: format!("{} in `{written}`", error.message()) }
 }
 
 /// The pattern that `written` means, or what is wrong with it.
@@ -95,40 +75,8 @@ fn pattern(written: &str) -> Result<String, String> {
     Ok(pattern)
 }
 
-/// One key and its value.
-struct Setting<'a> {
-    text: &'a str,
-    key: &'a str,
-    value: &'a Spanned<DeValue<'a>>,
-}
-
 impl Setting<'_> {
-    fn error(&self, at: Range<usize>, complaint: &str) -> Error {
-        let message = format!("`{}` {complaint}", self.key.escape_debug());
-        Error::Settings { line: line_at(self.text, at.start), message }
-    }
-
-    fn number(&self, most: u64) -> Result<u64, Error> {
-        let integer = self.value.get_ref().as_integer();
-        let number = integer.and_then(|n| u64::from_str_radix(n.as_str(), n.radix()).ok());
-        number.filter(|number| (1..=most).contains(number)).ok_or_else(|| {
-            self.error(self.value.span(), &format!("must be a whole number from 1 to {most}"))
-        })
-    }
-
-    /// A list of strings, each passed with its line through `check`.
-    fn list<T>(&self, check: impl Fn(&str, u32) -> Result<T, String>) -> Result<Vec<T>, Error> {
-        let mistyped = |at| self.error(at, "must be a list of strings");
-        let items = self.value.get_ref().as_array().ok_or_else(|| mistyped(self.value.span()))?;
-        let checked = items.iter().map(|item| {
-            let string = item.get_ref().as_str().ok_or_else(|| mistyped(item.span()))?;
-            check(string, line_at(self.text, item.span().start))
-                .map_err(|why| self.error(item.span(), &format!("has {string:?}, which {why}")))
-        });
-        checked.collect()
-    }
-
-    fn patterns(&self) -> Result<Vec<(String, u32)>, Error> {
+    pub fn patterns(&self) -> Result<Vec<(String, u32)>, Error> {
         self.list(|written, line| Ok((pattern(written)?, line)))
     }
 
@@ -138,7 +86,7 @@ impl Setting<'_> {
             false => Ok((pattern(written)?, line)),
         })?;
         Rules::new(patterns, FILE.into(), Base::Inside(0))
-            .map_err(|error| self.error(self.value.span(), &format!("cannot be used: {error}")))
+            .map_err(|error| self.wrong(&format!("cannot be used: {error}")))
     }
 
     fn folders(&self) -> Result<Vec<String>, Error> {

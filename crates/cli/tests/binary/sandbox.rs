@@ -18,6 +18,7 @@ impl Sandbox {
     pub fn new() -> Self {
         let sandbox = Self(TempDir::new().unwrap());
         sandbox.write("fathom.toml", "");
+        sandbox.write("../settings.toml", "");
         sandbox.write(".gitignore", "# notes\nscratch/\n");
         sandbox.write("scratch/old.py", "def old(): ...\n");
         sandbox.write("pkg/__init__.py", "");
@@ -39,6 +40,7 @@ impl Sandbox {
         let mut command = Command::new(env!("CARGO_BIN_EXE_fathom"));
         command.args(line.split_whitespace()).current_dir(self.path(""));
         command.env("FATHOM_CACHE_DIR", self.0.path().join("cache"));
+        command.env("FATHOM_SETTINGS", self.path("../settings.toml"));
         command
     }
 

@@ -90,8 +90,13 @@ impl Policy {
     ) -> Result<Self, Error> {
         let rules = |key: &str, patterns: Vec<(String, u32)>| {
             let line = patterns.first().map_or(1, |&(_, line)| line);
-            Rules::new(patterns, settings::FILE.into(), Base::Inside(0))
-                .map_err(|error| Error::Settings { line, message: format!("`{key}`: {error}") })
+            Rules::new(patterns, settings::FILE.into(), Base::Inside(0)).map_err(|error| {
+                Error::Settings {
+                    file: settings::FILE.into(),
+                    line,
+                    message: format!("`{key}`: {error}"),
+                }
+            })
         };
         Ok(Self {
             include: rules("include", settings.include.clone())?,
