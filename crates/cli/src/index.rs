@@ -11,7 +11,7 @@ use codefathom_index::Snapshot;
 use codefathom_model::FileId;
 use codefathom_operations::{Code, Format, Location, Operation, api::*, export};
 
-use crate::Refresh;
+use crate::{Refresh, semantic::Semantic};
 
 /// A project as it was at one moment.
 ///
@@ -21,6 +21,7 @@ pub struct Index {
     snapshot: Arc<host::Index>,
     refresh: Refresh,
     location: Location,
+    semantic: Arc<Semantic>,
 }
 
 macro_rules! questions {
@@ -37,8 +38,9 @@ impl Index {
         snapshot: Arc<host::Index>,
         report: host::Report,
         location: Location,
+        semantic: Arc<Semantic>,
     ) -> Self {
-        Self { refresh: Refresh::new(&snapshot, report), snapshot, location }
+        Self { refresh: Refresh::new(&snapshot, report), snapshot, location, semantic }
     }
 
     /// What it took to bring the index up to date.
@@ -98,7 +100,9 @@ impl Index {
     }
 
     pub(crate) fn code(&self, format: Format) -> Code<'_> {
-        Code::new(&*self.snapshot, self.location.clone(), format)
+        let mut code = Code::new(&*self.snapshot, self.location.clone(), format);
+        code.embedder = Some(&*self.semantic);
+        code
     }
 }
 

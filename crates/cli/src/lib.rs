@@ -28,6 +28,7 @@ pub mod cli;
 mod index;
 mod live;
 mod project;
+mod semantic;
 mod upkeep;
 
 pub use codefathom_operations::api::*;
@@ -36,5 +37,5 @@ pub use self::{
     index::Index,
     live::Live,
     project::{Options, Project},
-    upkeep::{Cleaned, Refresh, Status},
+    upkeep::{Cleaned, EmbeddingStatus, Refresh, Status},
 };

@@ -2,7 +2,7 @@
 
 use std::{
     fmt,
-    sync::{Mutex, MutexGuard, PoisonError},
+    sync::{Arc, Mutex, MutexGuard, PoisonError},
 };
 
 use codefathom_host as host;
@@ -12,6 +12,7 @@ use crate::{
     Error, Index,
     index::{is_passing, with_retries},
     project::from_host,
+    semantic::Semantic,
 };
 
 /// A project whose index is kept in memory and whose folders are watched, so that a question about
@@ -33,11 +34,12 @@ use crate::{
 pub struct Live {
     host: Mutex<host::Live>,
     location: Location,
+    semantic: Arc<Semantic>,
 }
 
 impl Live {
-    pub(crate) fn new(project: host::Project, location: Location) -> Self {
-        Self { host: Mutex::new(host::Live::new(project)), location }
+    pub(crate) fn new(project: host::Project, location: Location, semantic: Arc<Semantic>) -> Self {
+        Self { host: Mutex::new(host::Live::new(project)), location, semantic }
     }
 
     /// Runs `question` on an index that has every change made before this call. Runs it again, a
@@ -45,7 +47,8 @@ impl Live {
     pub fn ask<T>(&self, mut question: impl FnMut(&Index) -> Result<T, Error>) -> Result<T, Error> {
         with_retries(|| {
             let (snapshot, report) = self.host().refresh().map_err(from_host)?;
-            let answer = question(&Index::new(snapshot, report, self.location.clone()));
+            let (location, semantic) = (self.location.clone(), Arc::clone(&self.semantic));
+            let answer = question(&Index::new(snapshot, report, location, semantic));
             if answer.as_ref().is_err_and(is_passing) {
                 self.host().recheck();
             }

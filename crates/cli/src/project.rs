@@ -3,12 +3,13 @@
 use std::{
     env, fmt,
     path::{Path, PathBuf},
+    sync::Arc,
 };
 
 use codefathom_host::{self as host, Start};
 use codefathom_operations::{Location, entry, failure, listed_entry};
 
-use crate::{Cleaned, Error, FileEntry, Index, Live, Status};
+use crate::{Cleaned, Error, FileEntry, Index, Live, Status, semantic::Semantic};
 
 /// How to open a [`Project`]. What the project itself decides is in its `fathom.toml`.
 #[derive(Default, Clone)]
@@ -47,12 +48,29 @@ impl Options {
         self.0.settings_file = Some(file.into());
         self
     }
+
+    /// The model for semantic search: `owner/name` on the hub, a folder that starts with `/`, `./` or
+    /// `~/`, or what the endpoint calls it. The endpoint in the user's settings then does not hold.
+    #[must_use]
+    pub fn embedding_model(mut self, model: impl Into<String>) -> Self {
+        self.0.embedding_model = Some(model.into());
+        self
+    }
+
+    /// Has a semantic search send code to this OpenAI-compatible server, with the key in
+    /// `$FATHOM_EMBEDDING_KEY`. It needs [`Options::embedding_model`] too.
+    #[must_use]
+    pub fn embedding_endpoint(mut self, url: impl Into<String>) -> Self {
+        self.0.embedding_endpoint = Some(url.into());
+        self
+    }
 }
 
 /// A folder of code. Each call reads its settings and files anew, and none writes into it.
 pub struct Project {
     host: host::Project,
     location: Location,
+    semantic: Arc<Semantic>,
 }
 
 impl Project {
@@ -78,7 +96,8 @@ impl Project {
         current: &Path,
         options: Options,
     ) -> Result<Self, Error> {
-        let host = host::Project::find(root, current, options.0).map_err(from_host)?;
+        let host = host::Project::find(root, current, options.0.clone()).map_err(from_host)?;
+        let semantic = Arc::new(Semantic::new(&host, options.0)?);
         let text = |path: &Path| path.to_string_lossy().into_owned();
         // The root may have been named through a link, and so may the paths in requests.
         let as_named = root.map(|root| text(&current.join(root)));
@@ -86,7 +105,7 @@ impl Project {
             roots: [text(host.root())].into_iter().chain(as_named).collect(),
             current: current.canonicalize().ok().as_deref().map(text),
         };
-        Ok(Self { host, location })
+        Ok(Self { host, location, semantic })
     }
 
     /// The root, with links resolved.
@@ -143,15 +162,22 @@ impl Project {
 
     /// Keeps the index in memory and watches the files, for a program that asks many questions.
     pub fn live(self) -> Live {
-        Live::new(self.host, self.location)
+        Live::new(self.host, self.location, self.semantic)
     }
 
     /// Compares the index with the files, and changes neither.
     pub fn status(&self) -> Result<Status, Error> {
-        Ok(Status::new(self.root(), self.host.status().map_err(from_host)?))
+        let status = self.host.status().map_err(from_host)?;
+        Ok(Status::new(self.root(), status, self.semantic.status()?))
     }
 
-    /// Removes the index.
+    /// Downloads the model for semantic search, checks it against its hashes, and returns its
+    /// folder. No other call downloads anything.
+    pub fn fetch_model(&self) -> Result<PathBuf, Error> {
+        self.semantic.fetch_model()
+    }
+
+    /// Removes the index and the vectors.
     pub fn clean(&self) -> Result<Cleaned, Error> {
         Ok(Cleaned::new(&self.host.clean().map_err(from_host)?))
     }
@@ -162,7 +188,7 @@ impl Project {
             None => self.host.refresh_from(start),
         };
         let (snapshot, report) = refreshed.map_err(from_host)?;
-        Ok(Index::new(snapshot.into(), report, self.location.clone()))
+        Ok(Index::new(snapshot.into(), report, self.location.clone(), Arc::clone(&self.semantic)))
     }
 }
 
@@ -173,7 +199,8 @@ impl fmt::Debug for Options {
             .field("gitignore", &!self.0.no_gitignore)
             .field("cache_dir", &self.0.cache_dir)
             .field("settings_file", &self.0.settings_file)
-            .finish()
+            .field("embedding_model", &self.0.embedding_model)
+            .finish_non_exhaustive()
     }
 }
 

@@ -101,10 +101,44 @@ pub struct Status {
     pub changed: Vec<String>,
     /// The files that it lists and that are gone, or now skipped.
     pub removed: Vec<String>,
+    /// What a semantic search would use.
+    pub embeddings: EmbeddingStatus,
+}
+
+/// The source of a semantic search's vectors.
+#[derive(Debug, Clone, Serialize)]
+#[non_exhaustive]
+pub struct EmbeddingStatus {
+    /// The model's name or folder.
+    pub model: String,
+    /// The server that runs it, unless it runs here.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub endpoint: Option<String>,
+    /// Whether the model's files are there, or an endpoint is set. The endpoint is not asked.
+    pub ready: bool,
+    /// Why it is not ready.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub problem: Option<String>,
+    /// The size in bytes of the project's vectors, from any model.
+    pub size: u64,
+}
+
+impl EmbeddingStatus {
+    fn render(&self, text: &mut Text) {
+        match (&self.problem, &self.endpoint) {
+            (Some(problem), _) => text.plain("none: ").plain(problem),
+            (None, Some(endpoint)) => text.plain(format_args!("{} at {endpoint}", self.model)),
+            (None, None) => text.plain(format_args!("{}, on this machine", self.model)),
+        };
+        if self.size > 0 {
+            text.plain(format_args!(" ({} of vectors)", bytes(self.size)));
+        }
+        text.end();
+    }
 }
 
 impl Status {
-    pub(crate) fn new(root: &Path, status: host::Status) -> Self {
+    pub(crate) fn new(root: &Path, status: host::Status, embeddings: EmbeddingStatus) -> Self {
         let indexed = status.drift.is_some();
         let drift = status.drift.unwrap_or_default();
         Self {
@@ -118,6 +152,7 @@ impl Status {
             added: drift.added,
             changed: drift.changed,
             removed: drift.removed,
+            embeddings,
         }
     }
 }
@@ -133,7 +168,8 @@ impl Answer for Status {
         if self.indexed {
             text.plain(format_args!(" ({})", bytes(self.size)));
         }
-        text.end().dim("state  ");
+        self.embeddings.render(text.end().dim("model  "));
+        text.dim("state  ");
         match (self.indexed, self.current) {
             (true, true) => text.plain("up to date"),
             (true, false) => text.warn("out of date").plain("; the next command updates it"),

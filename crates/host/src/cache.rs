@@ -18,6 +18,9 @@ use crate::{BUILD, Error, disk, sqlite};
 /// The file in a project's folder that writers lock. Its time tells when the project was last used.
 const LOCK: &str = "lock";
 
+/// The folder in a project's folder that holds its vectors.
+pub(crate) const VECTORS: &str = "vectors";
+
 /// How many other builds' indexes survive a rebuild. An editor and a shell may run different ones.
 const OTHER_BUILDS: usize = 2;
 
@@ -33,7 +36,7 @@ const QUIET_WAIT: Duration = Duration::from_millis(500);
 pub(crate) type OnWait<'a> = &'a (dyn Fn() + Sync);
 
 /// The places where one project's indexes may be.
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub(crate) struct Cache {
     /// The folder of all projects' indexes, unless the platform has none.
     pub base: Option<PathBuf>,
@@ -173,6 +176,10 @@ fn projects(base: &Path) -> impl Iterator<Item = PathBuf> {
 }
 
 fn builds(project: &Path) -> impl Iterator<Item = PathBuf> {
+    subfolders(project).filter(|folder| !folder.ends_with(VECTORS))
+}
+
+fn subfolders(project: &Path) -> impl Iterator<Item = PathBuf> {
     children(project).filter(|(_, metadata)| metadata.is_dir()).map(|(folder, _)| folder)
 }
 
@@ -185,7 +192,7 @@ fn clean(project: PathBuf, on_wait: OnWait) -> Result<(PathBuf, u64), Error> {
 
 /// Removes a project's folder, whose lock is held.
 fn remove(project: &Path) -> io::Result<()> {
-    builds(project).try_for_each(|folder| sqlite::remove(&folder))?;
+    subfolders(project).try_for_each(|folder| sqlite::remove(&folder))?;
     // Once the lock is gone another process may make a new one, and then the folder is its own.
     fs::remove_file(project.join(LOCK))?;
     _ = fs::remove_dir(project);
@@ -251,7 +258,7 @@ fn acquire(
     }
 }
 
-fn create_private(folder: &Path) -> io::Result<()> {
+pub(crate) fn create_private(folder: &Path) -> io::Result<()> {
     let mut builder = DirBuilder::new();
     #[cfg(unix)]
     std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);

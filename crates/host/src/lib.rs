@@ -8,6 +8,7 @@ mod archive;
 mod cache;
 mod checkout;
 mod disk;
+mod embedding_places;
 mod error;
 mod live;
 mod names;
@@ -23,6 +24,7 @@ mod user_settings;
 mod walk;
 
 pub use codefathom_index::{Drift, Entry, Index, Listing, Phase, Progress, Report};
+pub use embedding_places::EmbeddingPlaces;
 pub use error::Error;
 pub use live::Live;
 pub use project::{Cleaned, Options, Project, Status, Why};

@@ -56,7 +56,8 @@ impl Default for Embeddings {
 }
 
 impl UserSettings {
-    pub(crate) fn load(options: &Options) -> Result<Self, Error> {
+    /// The settings as they are now, with `options` laid over them.
+    pub fn load(options: &Options) -> Result<Self, Error> {
         let from_env = || env::var_os("FATHOM_SETTINGS").filter(|value| !value.is_empty());
         let chosen = options.settings_file.clone().or_else(|| from_env().map(PathBuf::from));
         let usual = || Some(dirs::config_dir()?.join("fathom").join("settings.toml"));
@@ -66,13 +67,9 @@ impl UserSettings {
             Some(file) => Self::parse(&file, &read(&file).map_err(Error::io("read", &file))?)?,
             None => Self::default(),
         };
-        // Taken as a pair, so that naming a local model never sends code to a settled endpoint.
-        let (model, endpoint) = (&options.embedding_model, &options.embedding_endpoint);
-        if model.is_some() || endpoint.is_some() {
-            settings.embeddings.source =
-                Source::new(model.as_deref(), endpoint.as_deref(), Path::new(".")).map_err(
-                    |(part, why)| Error::Choice(format!("the embedding {} {why}", part.name())),
-                )?;
+        // Taken as a pair, so that naming a local model never sends code to the file's endpoint.
+        if let Some(source) = Source::chosen(options)? {
+            settings.embeddings.source = source;
         }
         Ok(settings)
     }
@@ -129,6 +126,15 @@ impl Part {
 }
 
 impl Source {
+    /// The source that `options` name, if they name one.
+    pub fn chosen(options: &Options) -> Result<Option<Self>, Error> {
+        let model = options.embedding_model.as_deref();
+        let endpoint = options.embedding_endpoint.as_deref();
+        let source = model.or(endpoint).map(|_| Self::new(model, endpoint, Path::new(".")));
+        let wrong = |(part, why): (Part, _)| format!("the embedding {} {why}", part.name());
+        source.transpose().map_err(wrong).map_err(Error::Choice)
+    }
+
     /// A relative folder starts at `base`.
     fn new(
         model: Option<&str>,

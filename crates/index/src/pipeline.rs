@@ -70,6 +70,8 @@ pub enum Phase {
     Parse,
     /// Linking.
     Link,
+    /// Making vectors for a semantic search, which counts passages and not files.
+    Embed,
 }
 
 /// Counts the files of one phase.

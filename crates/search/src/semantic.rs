@@ -33,6 +33,9 @@ pub trait Passages {
     /// A hash of each text.
     fn keys(&self) -> &[u64];
 
+    /// Those, and the hashes of the texts that a filter left out, whose vectors are worth keeping.
+    fn all_keys(&self) -> &[u64];
+
     /// A text, which need only be asked for if its vector is not known.
     fn text(&self, position: usize) -> Option<String>;
 }
@@ -59,6 +62,7 @@ struct Project<'i, 'a> {
     index: &'i TextIndex<'a>,
     positions: Vec<Position>,
     keys: Vec<u64>,
+    all_keys: Vec<u64>,
     /// Passages are asked for in order, so one file's text is enough to keep.
     last_read: RefCell<Option<(FileId, Arc<str>)>>,
 }
@@ -66,6 +70,10 @@ struct Project<'i, 'a> {
 impl Passages for Project<'_, '_> {
     fn keys(&self) -> &[u64] {
         &self.keys
+    }
+
+    fn all_keys(&self) -> &[u64] {
+        &self.all_keys
     }
 
     fn text(&self, position: usize) -> Option<String> {
@@ -91,9 +99,11 @@ impl TextIndex<'_> {
         embedder: &dyn Embedder,
     ) -> Result<Option<String>, Error> {
         let mut passages = self.passages()?;
+        let all_keys = passages.iter().map(|&(_, key)| key).collect();
         passages.retain(|&(at, _)| (request.admits)(self.info(self.fragments[at].0)));
         let (positions, keys) = passages.into_iter().unzip();
-        let project = Project { index: self, positions, keys, last_read: RefCell::default() };
+        let project =
+            Project { index: self, positions, keys, all_keys, last_read: RefCell::default() };
         let likeness = match embedder.likeness(request.text, &project) {
             Ok(likeness) => likeness,
             Err(cause) => return Ok(Some(cause)),

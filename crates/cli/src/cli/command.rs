@@ -33,6 +33,22 @@ pub struct Globals {
     pub threads: Option<NonZeroUsize>,
 }
 
+// A doc comment here would replace the description of each command that has these flags.
+#[derive(Args, Default)]
+pub struct EmbeddingFlags {
+    /// The model for semantic search: OWNER/NAME, ./FOLDER, or its name at the endpoint
+    #[arg(long, value_name = "MODEL")]
+    pub embedding_model: Option<String>,
+    /// Send code to this OpenAI-compatible server to embed it; the key is $FATHOM_EMBEDDING_KEY
+    #[arg(long, value_name = "URL", requires = "embedding_model")]
+    pub embedding_endpoint: Option<String>,
+}
+
+impl EmbeddingFlags {
+    /// The commands that have these flags.
+    pub const COMMANDS: [&str; 3] = ["index", "status", "search"];
+}
+
 /// Bring the index up to date now, ahead of any question
 #[derive(Args)]
 pub struct IndexCommand {
@@ -48,6 +64,9 @@ pub struct IndexCommand {
     /// Also write the index to this file
     #[arg(long, value_name = "FILE")]
     pub save: Option<PathBuf>,
+    /// First download the model for semantic search
+    #[arg(long)]
+    pub fetch_model: bool,
 }
 
 impl IndexCommand {
@@ -69,7 +88,7 @@ pub struct StatusCommand {
     pub check: bool,
 }
 
-/// Remove the project's index
+/// Remove the project's index and vectors
 #[derive(Args)]
 pub struct CleanCommand {
     /// Remove the indexes of all projects
@@ -107,7 +126,11 @@ pub fn build() -> Command {
 
 fn commands() -> Vec<(Group, Command)> {
     let command = |group, name, flags: fn(Command) -> Command, uses: &[&str]| {
-        (group, flags(Command::new(name)).after_help(examples(name, uses)))
+        let mut command = flags(Command::new(name));
+        if EmbeddingFlags::COMMANDS.contains(&name) {
+            command = EmbeddingFlags::augment_args(command.next_help_heading("Embeddings"));
+        }
+        (group, command.after_help(examples(name, uses)))
     };
     let indexes = ["", "--verify", "--from ../index.fathom --save ../index.fathom"];
     let exports = ["--format jsonl", "--format json --out graph.json"];

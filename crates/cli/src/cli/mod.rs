@@ -18,7 +18,7 @@ use codefathom_host::{self as host, Start};
 use codefathom_operations::{Answer, Entry, Format, Question, Text, failure};
 
 use self::{
-    command::{CleanCommand, ExportCommand, Globals, IndexCommand, StatusCommand},
+    command::{CleanCommand, EmbeddingFlags, ExportCommand, Globals, IndexCommand, StatusCommand},
     progress::ProgressLine,
 };
 use crate::{
@@ -61,8 +61,9 @@ pub fn main() -> ExitCode {
 }
 
 fn run(matches: &ArgMatches) -> Result<ExitCode, Error> {
-    let session = Session::new(parse(matches)?)?;
     let (name, flags) = matches.subcommand().unwrap_or(("", matches));
+    let embedding = EmbeddingFlags::COMMANDS.contains(&name).then(|| parse(flags)).transpose()?;
+    let session = Session::new(parse(matches)?, embedding.unwrap_or_default())?;
     match (name, Entry::named(name)) {
         (_, Some(operation)) => return session.ask(&(operation.from_flags)(flags)?),
         ("index", _) => session.index(&parse(flags)?)?,
@@ -88,10 +89,12 @@ struct Session {
 }
 
 impl Session {
-    fn new(globals: Globals) -> Result<Self, Error> {
+    fn new(globals: Globals, embedding: EmbeddingFlags) -> Result<Self, Error> {
         let progress = io::stderr().is_terminal().then(|| Arc::new(ProgressLine::new()));
         let mut options = Options::new().gitignore(!globals.no_gitignore);
         options.0.threads = globals.threads.map(usize::from);
+        options.0.embedding_model = embedding.embedding_model;
+        options.0.embedding_endpoint = embedding.embedding_endpoint;
         options.0.short_lived = true;
         options.0.on_wait =
             Some(Arc::new(|| note("waiting for another fathom that is using the index")));
@@ -110,12 +113,16 @@ impl Session {
 
     fn refresh(&self, start: Start, save: Option<&Path>) -> Result<ManuallyDrop<Index>, Error> {
         let index = self.project()?.refresh(start, save);
-        if let Some(line) = &self.progress {
-            line.clear();
-        }
+        self.clear_progress();
         let index = ManuallyDrop::new(index?);
         index.refresh().notes.iter().for_each(|text| note(text));
         Ok(index)
+    }
+
+    fn clear_progress(&self) {
+        if let Some(line) = &self.progress {
+            line.clear();
+        }
     }
 
     /// Runs `question` on a current index, and again if the files or the index fail it.
@@ -126,6 +133,7 @@ impl Session {
         with_retries(|| {
             let index = self.refresh(Start::Stored, None)?;
             let answer = question(&index);
+            self.clear_progress();
             if answer.is_err() {
                 // Let go of the store, which another attempt may have to replace.
                 drop(ManuallyDrop::into_inner(index));
@@ -140,6 +148,9 @@ impl Session {
     }
 
     fn index(&self, command: &IndexCommand) -> Result<(), Error> {
+        if command.fetch_model {
+            note(&format!("the model is in {}", self.project()?.fetch_model()?.display()));
+        }
         let index = self.refresh(command.start(), command.save.as_deref())?;
         print(&index.refresh().to_output(self.format))
     }

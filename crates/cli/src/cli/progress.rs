@@ -10,7 +10,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 
 const QUIET: Duration = Duration::from_millis(500);
 const INTERVAL: Duration = Duration::from_millis(100);
-const TEMPLATE: &str = "{msg} [{wide_bar}] {human_pos}/{human_len} files";
+const TEMPLATE: &str = "{msg} [{wide_bar}] {human_pos}/{human_len} {prefix}";
 
 pub struct ProgressLine(Mutex<State>);
 
@@ -41,10 +41,13 @@ impl ProgressLine {
             bar.set_len(total as u64);
             bar.set_pos(done as u64);
         });
-        bar.set_message(match phase {
-            Phase::Parse => "Reading",
-            Phase::Link => "Linking",
-        });
+        let (doing, things) = match phase {
+            Phase::Parse => ("Reading", "files"),
+            Phase::Link => ("Linking", "files"),
+            Phase::Embed => ("Embedding", "passages"),
+        };
+        bar.set_prefix(things);
+        bar.set_message(doing);
     }
 
     pub fn clear(&self) {

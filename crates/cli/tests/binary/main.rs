@@ -5,4 +5,14 @@
 mod commands;
 mod faults;
 mod sandbox;
+#[cfg(feature = "embeddings")]
+mod semantic;
 mod upkeep;
+
+#[cfg(feature = "embeddings")]
+#[path = "../../../embed/tests/embed/server.rs"]
+#[expect(dead_code, reason = "the tests of `codefathom-embed` use the rest")]
+mod server;
+#[cfg(feature = "embeddings")]
+#[path = "../../../embed/tests/embed/tiny.rs"]
+mod tiny;

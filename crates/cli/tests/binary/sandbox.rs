@@ -41,6 +41,7 @@ impl Sandbox {
         command.args(line.split_whitespace()).current_dir(self.path(""));
         command.env("FATHOM_CACHE_DIR", self.0.path().join("cache"));
         command.env("FATHOM_SETTINGS", self.path("../settings.toml"));
+        command.env_remove("FATHOM_EMBEDDING_KEY");
         command
     }
 
