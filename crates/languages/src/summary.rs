@@ -6,8 +6,9 @@ const LICENCE_WORDS: [&str; 5] =
     ["copyright", "license", "licence", "spdx-", "all rights reserved"];
 
 /// How comments that speak to a tool begin, without their markers.
-const PRAGMAS: [&str; 21] = [
-    "!",
+const PRAGMAS: [&str; 22] = [
+    "go:",
+    "+build",
     "-*-",
     "coding",
     "encoding",
@@ -35,7 +36,7 @@ const SUMMARY_TAGS: [&str; 4] = ["@file", "@overview", "@module", "@packageDocum
 
 fn is_pragma(comment: &str) -> bool {
     let words = comment.trim_start_matches(|it: char| "/*#".contains(it) || it.is_whitespace());
-    PRAGMAS.iter().any(|pragma| words.starts_with(pragma))
+    (comment.starts_with("#!") || PRAGMAS.iter().any(|pragma| words.starts_with(pragma)))
         && !SUMMARY_TAGS.iter().any(|tag| words.starts_with(tag))
 }
 
