@@ -78,7 +78,7 @@ impl Files for Disk {
     }
 
     fn read_listed(&self, path: &str) -> Option<Vec<u8>> {
-        read_inside(&self.root, path, self.max_file_size).ok()
+        read_public(&self.root, path, self.max_file_size, &self.secrets).ok()
     }
 
     fn stamp(&self, path: &str) -> Option<Stamp> {
