@@ -65,6 +65,8 @@ impl Index {
         outline(Outline) -> FileOutline;
         /// All about one symbol.
         show(Show) -> Details;
+        /// A first look at the project or a folder.
+        map(Map) -> Overview;
         /// Every use of a symbol.
         refs(Refs) -> Sites;
         /// The calls of a symbol.

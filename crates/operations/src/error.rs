@@ -2,6 +2,7 @@
 
 use std::{fmt::Display, io};
 
+use rayon::prelude::*;
 use serde::Serialize;
 
 use crate::{Answer, Symbol, Text};
@@ -74,6 +75,14 @@ impl ErrorCode {
     pub fn because(self, message: impl Display) -> Error {
         failure(self.word(), message)
     }
+}
+
+/// What `work` makes of each item, or its first error in their order on any number of threads.
+pub(crate) fn in_parallel<I: Sync, T: Send>(
+    items: &[I],
+    work: impl Fn(&I) -> Result<T> + Send + Sync,
+) -> Result<Vec<T>> {
+    items.par_iter().map(work).collect::<Vec<_>>().into_iter().collect()
 }
 
 /// An error without candidates.

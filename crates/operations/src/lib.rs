@@ -48,8 +48,8 @@ pub mod api {
         sites::{Sites, Unread},
         symbol::Symbol,
         vocabulary::{
-            Fragment, Kind, Match, Relation, Resemblance, Role, Side, Tier, Usage, Verdict,
-            Visibility,
+            EntryKind, Fragment, Kind, Match, Relation, Resemblance, Role, Side, Tier, Usage,
+            Verdict, Visibility,
         },
     };
 }

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Answer, Code, ErrorCode, Format, error::Result};
 
-const BYTES_PER_TOKEN: usize = 4;
+pub(crate) const BYTES_PER_TOKEN: usize = 4;
 
 /// Which part of a list to return.
 #[derive(Debug, Clone, Default, clap::Args, Deserialize, JsonSchema)]
@@ -88,13 +88,8 @@ impl<I> Results<I> {
             answer(List { results, total, next: (end < total).then(|| end.to_string()), notes })
         };
         if let Some(bytes) = bytes {
-            let format = match code.format {
-                Format::Text { .. } => Format::Text { colour: false },
-                other => other,
-            };
-            let fits = |&length: &usize| {
-                answer_with(results[..length].to_vec()).to_output(format).len() <= bytes
-            };
+            let fits =
+                |&length: &usize| size(&answer_with(results[..length].to_vec()), code) <= bytes;
             // The whole list needs no note on the rest, so it may fit where less of it does not.
             if !fits(&results.len()) {
                 let lengths: Vec<usize> = (1..results.len()).collect();
@@ -103,6 +98,15 @@ impl<I> Results<I> {
         }
         Ok(answer_with(results))
     }
+}
+
+/// The bytes of `answer` that count against a budget.
+pub(crate) fn size(answer: &impl Answer, code: &Code) -> usize {
+    let format = match code.format {
+        Format::Text { .. } => Format::Text { colour: false },
+        other => other,
+    };
+    answer.to_output(format).len()
 }
 
 impl Page {

@@ -16,6 +16,7 @@ pub static OPERATIONS: &[Entry] = &[
     Entry::of::<Similar>(),
     Entry::of::<Outline>(),
     Entry::of::<Show>(),
+    Entry::of::<Map>(),
     Entry::of::<Refs>(),
     Entry::of::<Callers>(),
     Entry::of::<Callees>(),

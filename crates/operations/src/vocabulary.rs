@@ -164,6 +164,18 @@ words! {
         Fuzzy = "fuzzy",
     }
 
+    /// What kind of way into the code an entry point is.
+    EntryKind {
+        /// A command that a package installs.
+        Command = "command",
+        /// What importing a package gives.
+        Library = "library",
+        /// Where a program starts.
+        Main = "main",
+        /// A task that a manifest names.
+        Script = "script",
+    }
+
     /// How one piece of code resembles another.
     Resemblance {
         /// Only its own name, its comments and its layout may differ.

@@ -45,6 +45,7 @@ fn every_command_answers_in_text_and_in_json() {
         ("similar send", "No other function"),
         ("outline mail.py", "def send(to)"),
         ("show main", "send('ada')"),
+        ("map", "def send(to)"),
         ("refs send", "from .mail import send"),
         ("callers send", "main"),
         ("callees main", "pkg/mail.py#send"),

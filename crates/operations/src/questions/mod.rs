@@ -9,6 +9,7 @@ pub(crate) mod files;
 mod find;
 mod grep;
 mod hierarchy;
+mod map;
 mod outline;
 mod path;
 mod refs;
@@ -26,6 +27,7 @@ pub use self::{
     find::{Find, Found},
     grep::{Grep, MatchedLine},
     hierarchy::{Hierarchy, Relative, Relatives},
+    map::{EntryPoint, KeyFile, LanguageShare, Map, Module, Overview, OwnPackage},
     outline::{FileOutline, Outline, OutlineEntry},
     path::{CallPath, Chain, Chains, Step},
     refs::Refs,

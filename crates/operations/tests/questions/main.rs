@@ -6,6 +6,7 @@ mod calls;
 mod export;
 mod grep;
 mod lists;
+mod map;
 mod naming;
 mod parts;
 mod project;

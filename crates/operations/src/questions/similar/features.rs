@@ -13,6 +13,8 @@ use crate::{Resemblance, code::Token};
 
 /// How many tokens make a shape.
 const RUN: usize = 5;
+/// This many different shapes are enough for code of any length.
+const VARIED: u32 = 45;
 /// The shapes' part of the similarity, in percent.
 const SHAPE_SHARE: usize = 75;
 /// From this similarity on, two pieces are near-duplicates.
@@ -22,7 +24,7 @@ pub(super) const NEAR: u8 = SHAPE_SHARE as u8;
 pub(super) struct Features {
     pub tokens: u32,
     /// How many different shapes it has. An accessor or a table has few.
-    pub variety: u32,
+    variety: u32,
     /// A hash of its tokens but for its own name.
     text: u64,
     /// A hash of its tokens without their names and values.
@@ -70,6 +72,11 @@ impl Features {
         words.dedup();
         let (tokens, variety) = (forms.len() as u32, shapes.chunk_by(u32::eq).count() as u32);
         Self { tokens, variety, text, form: hash(&forms), shapes, words }
+    }
+
+    /// Whether it has this many `tokens`, and is more than one line many times over.
+    pub fn has_substance(&self, tokens: u32) -> bool {
+        self.tokens >= tokens && self.variety >= (tokens / 4 * 3).min(VARIED)
     }
 
     /// How much the two have in common, in percent.

@@ -23,7 +23,7 @@ use crate::{
 /// Less similar code shares only the idioms of its language.
 const ALIKE: u8 = 40;
 /// Shorter code resembles others by chance.
-const SHORTEST: u32 = 50;
+const SHORTEST: u32 = 60;
 /// How many members a group lists.
 const LISTED: usize = 5;
 
@@ -37,7 +37,7 @@ pub struct Similar {
     /// Only what is at least this similar [default: 40, and 75 in groups]
     #[arg(long, value_name = "PERCENT")]
     pub min_similarity: Option<u8>,
-    /// Take code with fewer tokens as too small to compare [default: 50]
+    /// Take code with fewer tokens as too small to compare [default: 60]
     #[arg(long, value_name = "N")]
     pub min_tokens: Option<u32>,
     /// Which files to look in.
@@ -123,7 +123,8 @@ impl Similar {
         let (subject, sort) = (&places[0], Sort::of(code.decl(at)?));
 
         let mut notes = Vec::new();
-        let is_slight = self.min_similarity.is_none() && !self.is_substantial(subject);
+        let is_slight =
+            self.min_similarity.is_none() && !subject.features.has_substance(self.shortest() / 2);
         let least = self.min_similarity.unwrap_or(if is_slight { 100 } else { ALIKE });
         let similarity = |piece: &Piece| subject.features.similarity(&piece.features);
         files.retain(|&file| code.info(file).language.map(|it| it.family) == subject.family);
@@ -146,7 +147,8 @@ impl Similar {
     }
 
     fn duplicates(&self, code: &Code, files: &[FileId]) -> Result<Lookalikes> {
-        let is_wanted = |piece: &Piece| self.admits(piece) && self.is_substantial(piece);
+        let is_wanted =
+            |piece: &Piece| self.admits(piece) && piece.features.has_substance(self.shortest());
         let pieces = gather(code.snapshot(), files, Sort::Function, is_wanted)?;
         let least = self.min_similarity.unwrap_or(NEAR);
         let (groups, mut notes) = (groups(&pieces, least), Vec::new());
@@ -171,12 +173,6 @@ impl Similar {
 
     fn shortest(&self) -> u32 {
         self.min_tokens.unwrap_or(SHORTEST)
-    }
-
-    /// Whether it is long enough, and more than one line many times over.
-    fn is_substantial(&self, Piece { features, .. }: &Piece) -> bool {
-        features.tokens >= self.shortest()
-            && features.variety >= self.shortest().min(SHORTEST) * 4 / 5
     }
 
     fn admits(&self, piece: &Piece) -> bool {

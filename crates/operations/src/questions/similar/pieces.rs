@@ -2,12 +2,11 @@
 
 use codefathom_index::Snapshot;
 use codefathom_model::{Decl, DeclId, DeclKind, FileId, FileRole, Flags, Outline, Span};
-use rayon::prelude::*;
 
 use super::features::Features;
 use crate::{
     code::{DeclRef, is_in_test_module, tokens},
-    error::Result,
+    error::{Result, in_parallel},
 };
 
 /// Each piece is read on its own, so one that lies in more than this many others is left out.
@@ -95,9 +94,7 @@ pub(super) fn gather(
         let decls = outline.decls().map(|(id, _)| id).filter(is_piece).filter(is_shallow);
         Ok(decls.map(|id| reader.piece(id)).filter(&is_wanted).collect())
     };
-    // Collected in two steps, so that the same failure is reported on any number of threads.
-    let by_file: Vec<_> = files.par_iter().map(of_file).collect();
-    Ok(by_file.into_iter().collect::<Result<Vec<_>>>()?.into_iter().flatten().collect())
+    Ok(in_parallel(files, of_file)?.into_iter().flatten().collect())
 }
 
 /// Makes the pieces of one file.
