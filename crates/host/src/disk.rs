@@ -29,7 +29,7 @@ pub(crate) struct Disk {
     /// With links resolved.
     pub root: PathBuf,
     pub max_file_size: u64,
-    pub secrets: Arc<Secrets>,
+    pub secrets: Secrets,
     pub on_read: Option<OnRead>,
     /// The first file that turned out to be gone or other than it was listed.
     pub disturbed: OnceLock<String>,

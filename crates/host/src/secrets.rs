@@ -1,6 +1,9 @@
 //! Files that hold secrets, known by their names. They are neither listed nor read.
 //!
 //! The project's patterns are asked first and cannot say no, so a project can only add to the rest.
+//! Then come the user's, which can, and last the built-in ones.
+
+use std::sync::Arc;
 
 use codefathom_languages::Language;
 use codefathom_model::SkipCause;
@@ -33,22 +36,24 @@ const SHARED: [&str; 9] =
     ["example", "sample", "template", "tmpl", "tpl", "dist", "defaults", "schema", "pub"];
 
 /// The patterns that hold for a project. The default has only the built-in ones.
-#[derive(Debug, Default)]
+#[derive(Debug, Default, Clone)]
 pub(crate) struct Secrets {
-    pub project: Option<Rules>,
+    pub project: Option<Arc<Rules>>,
+    pub user: Option<Arc<Rules>>,
 }
 
 impl Secrets {
     /// Why a file or folder is a secret, given that no folder above it is.
     pub fn judge(&self, path: &str, is_folder: bool) -> Option<SkipCause> {
-        let verdict = |rules: &Option<Rules>| match rules {
+        let verdict = |rules: &Option<Arc<Rules>>| match rules {
             Some(rules) => rules.judge(path, is_folder),
             None => Match::None,
         };
-        match verdict(&self.project) {
+        match verdict(&self.project).or(verdict(&self.user)) {
             Match::Ignore(SkipCause::Rule { pattern, file, line }) => {
                 Some(SkipCause::Secret { pattern, written: Some((file, line)) })
             }
+            Match::Whitelist(_) => None,
             _ if is_folder => None,
             _ => built_in(path).map(|it| SkipCause::Secret { pattern: it.into(), written: None }),
         }

@@ -5,7 +5,7 @@ use std::{io, path::Path, sync::Arc};
 use codefathom_languages::ModuleSettings;
 
 use crate::{
-    Error, disk, root,
+    Error, Project, disk, root,
     secrets::Secrets,
     toml_keys::{Setting, read_keys},
     walk::{Base, Rules},
@@ -21,26 +21,31 @@ pub(crate) struct Settings {
     /// Patterns with their lines.
     pub include: Vec<(String, u32)>,
     pub exclude: Vec<(String, u32)>,
-    pub secrets: Arc<Secrets>,
+    pub secrets: Secrets,
     pub modules: ModuleSettings,
     pub max_file_size: u64,
     pub max_files: u64,
 }
 
 impl Settings {
-    pub fn load(root: &Path) -> Result<Self, Error> {
-        match disk::read_config(root, FILE, &Secrets::default()) {
+    /// The settings of `project`, with the user's patterns for secrets.
+    pub fn load(project: &Project) -> Result<Self, Error> {
+        let root = project.root();
+        let secrets = Secrets { user: project.user_settings()?.secrets, project: None };
+        let mut settings = match disk::read_config(root, FILE, &secrets) {
             Ok(text) => Self::parse(&text),
             Err(error) if error.kind() == io::ErrorKind::NotFound => Self::parse(""),
             Err(error) => Err(Error::io("read", &root.join(FILE))(error)),
-        }
+        }?;
+        settings.secrets.user = secrets.user;
+        Ok(settings)
     }
 
     fn parse(text: &str) -> Result<Self, Error> {
         let mut settings = Self {
             include: Vec::new(),
             exclude: Vec::new(),
-            secrets: Arc::default(),
+            secrets: Secrets::default(),
             modules: ModuleSettings::default(),
             max_file_size: 16 << 20,
             max_files: 2_000_000,
@@ -49,9 +54,7 @@ impl Settings {
             match setting.key {
                 "include" => settings.include = setting.patterns()?,
                 "exclude" => settings.exclude = setting.patterns()?,
-                "secrets" => {
-                    settings.secrets = Arc::new(Secrets { project: Some(setting.secrets()?) });
-                }
+                "secrets" => settings.secrets.project = Some(setting.added_secrets()?),
                 "module_roots" => settings.modules.module_roots = setting.folders()?,
                 "max_file_size" => settings.max_file_size = setting.number(LARGEST_FILE)?,
                 "max_files" => settings.max_files = setting.number(u64::from(u32::MAX - 1))?,
@@ -80,13 +83,18 @@ impl Setting<'_> {
         self.list(|written, line| Ok((pattern(written)?, line)))
     }
 
-    fn secrets(&self) -> Result<Rules, Error> {
+    /// This key's `patterns`, which are written in `file` and start at the root.
+    pub fn rules(&self, file: &str, patterns: Vec<(String, u32)>) -> Result<Arc<Rules>, Error> {
+        let rules = Rules::new(patterns, file.into(), Base::Inside(0));
+        rules.map(Arc::new).map_err(|error| self.wrong(&format!("cannot be used: {error}")))
+    }
+
+    fn added_secrets(&self) -> Result<Arc<Rules>, Error> {
         let patterns = self.list(|written, line| match written.starts_with('!') {
-            true => Err("would drop a pattern, and a project can only add them".into()),
+            true => Err("would drop a pattern, and only the user's own settings can".into()),
             false => Ok((pattern(written)?, line)),
         })?;
-        Rules::new(patterns, FILE.into(), Base::Inside(0))
-            .map_err(|error| self.wrong(&format!("cannot be used: {error}")))
+        self.rules(FILE, patterns)
     }
 
     fn folders(&self) -> Result<Vec<String>, Error> {

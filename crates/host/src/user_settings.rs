@@ -3,22 +3,25 @@
 use std::{
     env, fs, io,
     path::{self, Path, PathBuf},
+    sync::Arc,
     time::Duration,
 };
 
-use crate::{Error, Options, disk, toml_keys::read_keys};
+use crate::{Error, Options, disk, toml_keys::read_keys, walk::Rules};
 
 /// The model of a user who names none.
 const DEFAULT_MODEL: &str = "minishlab/potion-code-16M";
 
 const KEYS: &str =
-    "embedding_model, embedding_endpoint, embedding_batch_size and embedding_timeout";
+    "secrets, embedding_model, embedding_endpoint, embedding_batch_size and embedding_timeout";
 
 /// What the user has chosen for all projects.
-#[derive(Debug, Clone, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Default)]
 pub struct UserSettings {
     /// How a semantic search gets its vectors.
     pub embeddings: Embeddings,
+    /// Patterns that add to the built-in ones for secrets, or with `!` drop some.
+    pub(crate) secrets: Option<Arc<Rules>>,
 }
 
 /// How texts are turned into vectors.
@@ -58,11 +61,8 @@ impl Default for Embeddings {
 impl UserSettings {
     /// The settings as they are now, with `options` laid over them.
     pub fn load(options: &Options) -> Result<Self, Error> {
-        let from_env = || env::var_os("FATHOM_SETTINGS").filter(|value| !value.is_empty());
-        let chosen = options.settings_file.clone().or_else(|| from_env().map(PathBuf::from));
-        let usual = || Some(dirs::config_dir()?.join("fathom").join("settings.toml"));
         // A file that is asked for must be there: a slip in its name would drop every setting.
-        let file = chosen.or_else(|| usual().filter(|file| file.exists()));
+        let file = chosen_file(options).or_else(|| usual_file().filter(|file| file.exists()));
         let mut settings = match file {
             Some(file) => Self::parse(&file, &read(&file).map_err(Error::io("read", &file))?)?,
             None => Self::default(),
@@ -74,6 +74,11 @@ impl UserSettings {
         Ok(settings)
     }
 
+    /// Where they are, or would be.
+    pub(crate) fn file(options: &Options) -> Option<PathBuf> {
+        chosen_file(options).or_else(usual_file)
+    }
+
     fn parse(file: &Path, text: &str) -> Result<Self, Error> {
         let name = file.display().to_string();
         let mut settings = Self::default();
@@ -82,6 +87,7 @@ impl UserSettings {
             let embeddings = &mut settings.embeddings;
             let written = || setting.string().map(|value| (value.to_owned(), setting.line()));
             match setting.key {
+                "secrets" => settings.secrets = Some(setting.rules(&name, setting.patterns()?)?),
                 "embedding_model" => model = Some(written()?),
                 "embedding_endpoint" => endpoint = Some(written()?),
                 "embedding_batch_size" => embeddings.batch_size = setting.number(2048)? as usize,
@@ -102,6 +108,15 @@ impl UserSettings {
             })?;
         Ok(settings)
     }
+}
+
+fn chosen_file(options: &Options) -> Option<PathBuf> {
+    let from_env = || env::var_os("FATHOM_SETTINGS").filter(|value| !value.is_empty());
+    options.settings_file.clone().or_else(|| from_env().map(PathBuf::from))
+}
+
+fn usual_file() -> Option<PathBuf> {
+    Some(dirs::config_dir()?.join("fathom").join("settings.toml"))
 }
 
 /// Follows links, since such files are often kept with the user's other dot files.

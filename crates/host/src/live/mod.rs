@@ -20,7 +20,7 @@ use watcher::Watcher;
 use witness::Witnesses;
 
 use crate::{
-    Error, Project, Start, disk,
+    Error, Project, Start, UserSettings, disk,
     names::on_disk,
     settings::{self, Settings},
     sqlite::{SqliteStore, Version},
@@ -162,7 +162,7 @@ impl Lookout {
         self.survey = None;
         let root = project.root();
         let Some(watcher) = &mut self.watcher else {
-            let settings = Arc::new(Settings::load(root)?);
+            let settings = Arc::new(Settings::load(project)?);
             return Ok(Survey {
                 listing: project.list_for(&(), &settings)?,
                 settings,
@@ -172,7 +172,8 @@ impl Lookout {
         let witnesses = &self.witnesses;
         witnesses.start_over(root);
         witnesses.add(root, settings::FILE);
-        let settings = Arc::new(Settings::load(root)?);
+        UserSettings::file(&project.options).iter().for_each(|file| witnesses.add_outside(file));
+        let settings = Arc::new(Settings::load(project)?);
         let (listing, watched) = watcher
             .renew(|watcher| project.list_for(&Scout { root, watcher, witnesses }, &settings));
         let (listing, on_read) = match watched {

@@ -18,7 +18,7 @@ use xxhash_rust::xxh3::xxh3_64;
 use crate::{
     checkout::Checkout,
     disk::{self, OnRead},
-    names::on_disk,
+    names::{self, on_disk},
 };
 
 /// The most that is hashed of a file. Git's index can be far larger than a config.
@@ -75,6 +75,15 @@ impl Witnesses {
                 || Content { base: base.into(), path: path.into(), hash: hash(base, path) };
             Witness { stamp: metadata.as_ref().map(stamp), content: is_new.then(content) }
         });
+    }
+
+    /// Adds a file that is no part of the project, and that may be a link to anywhere.
+    pub fn add_outside(&self, file: &Path) {
+        for file in [Ok(file.to_owned()), fs::canonicalize(file)].iter().flatten() {
+            if let (Some(folder), Some(name)) = (file.parent(), file.file_name()) {
+                self.add(folder, &names::spell(name));
+            }
+        }
     }
 
     /// A listener that adds each file that is read, but for the code in `listing`.

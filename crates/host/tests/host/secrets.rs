@@ -1,5 +1,6 @@
 //! Files that hold secrets, and the ways by which a project might try to have them read.
 
+use codefathom_host::Live;
 use codefathom_index::Snapshot;
 use codefathom_model::SkipCause;
 
@@ -21,6 +22,23 @@ fn a_project_adds_patterns_and_drops_none() {
     assert_eq!(sandbox.cause("vault/a.py"), secret("vault/", Some(2)));
     assert_eq!(sandbox.cause("local.py"), secret("local.py", Some(3)));
     assert_eq!(sandbox.cause(".env.example"), None);
+}
+
+#[test]
+fn the_user_drops_and_replaces_patterns_but_not_the_projects() {
+    let mut sandbox = Sandbox::new(".env .npmrc a.key b.vault");
+    sandbox.write("fathom.toml", "secrets = ['a.key']");
+    let file = sandbox.outer.join("settings.toml");
+    sandbox.options.settings_file = Some(file.clone());
+    let mut live = Live::new(sandbox.project());
+    let mut skipped_with = |patterns: &str| {
+        std::fs::write(&file, format!("secrets = {patterns}")).unwrap();
+        let (index, _) = live.refresh().unwrap();
+        Vec::from_iter(index.skipped().iter().map(|it| it.path.clone())).join(" ")
+    };
+    assert_eq!(skipped_with("[]"), ".env .npmrc a.key");
+    assert_eq!(skipped_with("['!.npmrc', '!*.key']"), ".env a.key");
+    assert_eq!(skipped_with("['!*', '*.vault']"), "a.key b.vault");
 }
 
 #[cfg(unix)]
