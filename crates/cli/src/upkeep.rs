@@ -126,7 +126,7 @@ pub struct EmbeddingStatus {
 impl EmbeddingStatus {
     fn render(&self, text: &mut Text) {
         match (&self.problem, &self.endpoint) {
-            (Some(problem), _) => text.plain("none: ").plain(problem),
+            (Some(problem), _) => text.plain("none for --semantic: ").plain(problem),
             (None, Some(endpoint)) => text.plain(format_args!("{} at {endpoint}", self.model)),
             (None, None) => text.plain(format_args!("{}, on this machine", self.model)),
         };

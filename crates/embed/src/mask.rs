@@ -32,7 +32,7 @@ const SHAPES: &[&str] = &[
     concat!(
         r"(?im)(?:secret|passw(?:or)?d|passphrase|(?:api|access|private|auth|signing)[_.-]?key|token)",
         r#"(?:[_.-]?(?:access[_.-]?)?key)?["'\]]*(?: *: *&?\w+)? *(?::=|=>|[:=]) *"#,
-        r#"(?:[a-z]?["'`]([^\s"'`]{8,})|([\w+/=-]*[0-9][\w+/=-]{7,}|[\w+/=-]{7,}[0-9][\w+/=-]*)\r?$)"#,
+        r#"(?:[a-z]?["'`]([^\s"'`]{8,}[^\n"'`]*)|([\w+/=-]*[0-9][\w+/=-]{7,}|[\w+/=-]{7,}[0-9][\w+/=-]*)\r?$)"#,
     ),
     // A line from the middle of a key.
     r"[A-Za-z0-9+/]{64,}={0,2}",
@@ -100,6 +100,11 @@ mod tests {
         ] {
             assert_eq!(mask(&place.replace('§', &filler(24))), place.replace('§', "[secret]"));
         }
+    }
+
+    #[test]
+    fn a_phrase_is_hidden_whole() {
+        assert_eq!(mask("passphrase = 'purposeful blue heron' # é"), "passphrase = '[secret]' # é");
     }
 
     #[test]
