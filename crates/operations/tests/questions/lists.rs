@@ -104,7 +104,9 @@ fn a_request_in_json_means_what_its_flags_do() {
 fn every_flag_is_in_the_schema() {
     for entry in OPERATIONS {
         let schema = (entry.schema)(&mut schemars::SchemaGenerator::default());
-        for flag in (entry.flags)(clap::Command::new(entry.name)).get_arguments() {
+        let command = (entry.flags)(clap::Command::new(entry.name));
+        // A hidden flag is only accepted for habit's sake.
+        for flag in command.get_arguments().filter(|flag| !flag.is_hide_set()) {
             let key = flag.get_long().unwrap_or(flag.get_id().as_str()).replace('-', "_");
             assert!(
                 schema.pointer(&format!("/properties/{key}")).is_some(),

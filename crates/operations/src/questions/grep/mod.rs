@@ -1,6 +1,6 @@
 //! `grep`: lines by regular expression.
 //!
-//! All files are searched for the numbers of their lines. Only those on the page are opened as code.
+//! All files are searched for the numbers of their lines. Only the page's are opened as code.
 
 mod lines;
 

@@ -53,7 +53,7 @@ pub struct EntryPoint {
     pub runs: Option<String>,
 }
 
-/// The packages that the manifests among `files` declare, the largest first, and their entry points.
+/// The packages of the manifests among `files`, the largest first, and their entry points.
 pub(super) fn packages(
     code: &Code,
     files: impl Iterator<Item = FileId>,

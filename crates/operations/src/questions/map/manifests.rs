@@ -186,7 +186,10 @@ mod tests {
         for (path, text, expected) in [
             (
                 "package.json",
-                "{\"name\": \"@a/b\", \"bin\": \"cli.js\",\n\"exports\": {\".\": {\"import\": \"i.js\"}},\n\"scripts\": {\n\"test\": \"jest\"}}",
+                r#"{"name": "@a/b", "bin": "cli.js",
+                    "exports": {".": {"import": "i.js"}},
+                    "scripts": {
+                    "test": "jest"}}"#,
                 "@a/b, command b cli.js 1, library @a/b i.js 2, script test jest 4",
             ),
             (
@@ -214,7 +217,8 @@ mod tests {
             ("go.mod", "// A.\nmodule a.org/b // c\n", "a.org/b"),
             (
                 "pom.xml",
-                "<project><parent><artifactId>p</artifactId></parent><artifactId>a</artifactId></project>",
+                "<project><parent><artifactId>p</artifactId></parent>
+                 <artifactId>a</artifactId></project>",
                 "a",
             ),
             ("x/a/build.gradle.kts", "", "a"),

@@ -21,7 +21,7 @@ pub(super) struct Network {
     /// The declarations of other nodes that each uses, in order, with how often.
     pub uses: Vec<Vec<(DeclRef, u32)>>,
     pub edges: Edges,
-    /// The same for each test and example. They are no nodes, but show what the code is used through.
+    /// The same for each test and example. They are no nodes, but show the ways in.
     pub clients: Vec<Vec<(DeclRef, u32)>>,
     /// How many declarations each has.
     pub sizes: Vec<usize>,

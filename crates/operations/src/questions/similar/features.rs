@@ -1,8 +1,8 @@
 //! What two pieces of code are compared by.
 //!
 //! *Shapes* are hashes of short runs of tokens, in which all names are one token and all literals
-//! another, so renaming changes none. *Words* are the literals, and the names that the code uses but
-//! does not declare. They tell a copy from code that is only built the same way.
+//! another, so renaming changes none. *Words* are the literals, and the names that the code uses
+//! but does not declare. They tell a copy from code that is only built the same way.
 
 use std::cmp::Ordering;
 

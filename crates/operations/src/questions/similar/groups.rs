@@ -1,8 +1,8 @@
 //! Groups of near-duplicates, found without comparing every pair.
 //!
-//! Each piece, from the largest down, joins the most similar *leader* or becomes one. So all members
-//! resemble their leader, and a chain of small changes cannot join unlike code. The leaders to try
-//! are those that share a band of hashes with the piece.
+//! Each piece, from the largest down, joins the most similar *leader* or becomes one. So all
+//! members resemble their leader, and a chain of small changes cannot join unlike code. The leaders
+//! to try are those that share a band of hashes with the piece.
 
 use std::cmp::Reverse;
 
