@@ -19,8 +19,11 @@ const LONGEST_PASSAGE: usize = 1500;
 const FEWEST_WORDS: u32 = 6;
 /// This many of the likest passages are fused.
 const DEPTH: usize = 200;
-/// The constant of reciprocal rank fusion, as Cormack, Clarke and Büttcher chose it.
-const DAMPING: f32 = 60.0;
+/// The constant of reciprocal rank fusion. At the usual 60, two middling ranks beat one first place.
+const DAMPING: f32 = 2.0;
+/// What a rank by text and one by meaning count for. Meaning is right less often, so its best passage
+/// alone reaches the first ten and no further.
+const WEIGHTS: [f32; 2] = [1.0, 0.3];
 
 /// A source of vectors.
 pub trait Embedder {
@@ -130,7 +133,9 @@ impl TextIndex<'_> {
             let reciprocal = |rank: u32| DAMPING / (DAMPING + rank as f32);
             // What a query's only name declares stays first.
             let lead = if ranking.is_one_name { hit.name * hit.factor } else { 0.0 };
-            hit.score = lead + hit.ranks.into_iter().flatten().map(reciprocal).sum::<f32>();
+            let parts = hit.ranks.into_iter().zip(WEIGHTS);
+            let parts = parts.filter_map(|(rank, weight)| Some(weight * reciprocal(rank?)));
+            hit.score = lead + parts.sum::<f32>();
         }
         ranking.hits.sort_unstable_by(Hit::order);
         Ok(None)

@@ -138,6 +138,17 @@ fn an_endpoint_is_sent_each_passage_once_until_clean() {
 }
 
 #[test]
+fn meaning_alone_reaches_the_first_page_but_not_the_top() {
+    let sandbox = shop_with(&Server::new(embeddings));
+    for number in 0..20 {
+        sandbox.write(&format!("pkg/m{number}.py"), "def purged_ledger(): ...\n");
+    }
+    let answer = sandbox.json(&format!("{SEARCH} ledger"));
+    let place = answer["results"].as_array().unwrap().iter().position(|it| it["file"] == FOUND);
+    assert!(matches!(place, Some(3..10)), "{answer}");
+}
+
+#[test]
 fn a_filter_limits_what_is_sent() {
     let server = Server::new(embeddings);
     assert_eq!(first(&shop_with(&server), &format!("{SEARCH} --in {FOUND}")), FOUND);
