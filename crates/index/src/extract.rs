@@ -45,6 +45,7 @@ impl Reader {
         store: &dyn Store,
         entry: &Entry,
         old: Option<&Source>,
+        on_change: &dyn Fn(usize),
     ) -> Result<Reading, Error> {
         let hash = match self.load(files, entry) {
             Ok(hash) if old.is_some_and(|old| old.hash == Some(hash)) => return Ok(Reading::Same),
@@ -59,6 +60,7 @@ impl Reader {
                 });
             }
         };
+        entry.info.language.iter().for_each(|language| on_change(language.family));
         let (generated, parsed) = self.parse(entry);
         let (stored, facts) = match parsed {
             Ok(facts) => {

@@ -3,8 +3,8 @@
 use std::{
     cmp::Reverse,
     sync::{
-        Arc,
-        atomic::{AtomicUsize, Ordering::Relaxed},
+        Arc, OnceLock,
+        atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed},
     },
 };
 
@@ -123,18 +123,30 @@ impl Pipeline<'_> {
         let has_new_tree =
             is_reset || !run.changes.paths.is_empty() || !run.changes.configs.is_empty();
 
-        // Setting up module look-up is work for one thread, so it runs beside the parsing.
-        let set_up = || Arc::new(Resolver::new(&self.files, entries, self.settings));
-        let (new, readings) =
-            rayon::join(|| has_new_tree.then(set_up), || self.read(entries, &run.contents));
-        run.contents.resolver = new.or(run.contents.resolver.take());
+        // Setting up module look-up and a prelude is work for one thread, so it runs beside parsing.
+        let kept = run.contents.resolver.take().filter(|_| !has_new_tree);
+        let cell = kept.map(OnceLock::from).unwrap_or_default();
+        let resolver =
+            || cell.get_or_init(|| Arc::new(Resolver::new(&self.files, entries, self.settings)));
+        let families_seen = AtomicU64::new(0);
+        let (_, readings) = rayon::scope(|scope| {
+            let on_change = |family: usize| {
+                if families_seen.fetch_or(1 << family, Relaxed) & 1 << family == 0 {
+                    scope.spawn(move |_| _ = resolver().families[family].rules.prelude(0));
+                }
+            };
+            rayon::join(
+                || has_new_tree.then(resolver),
+                || self.read(entries, &run.contents, &on_change),
+            )
+        });
         for (file, reading) in readings? {
             run.enter(file, reading);
         }
         if has_new_tree || !run.changes.edits.is_empty() {
-            let resolver = Arc::clone(run.contents.resolver.get_or_insert_with(set_up));
-            self.relink(&mut run, &resolver, is_reset)?;
+            self.relink(&mut run, resolver(), is_reset)?;
         }
+        run.contents.resolver = cell.into_inner();
 
         let Run { mut contents, mut report, dirty, .. } = run;
         if dirty || has_new_tree {
@@ -233,11 +245,13 @@ impl Pipeline<'_> {
         Ok(())
     }
 
-    /// Reads the files that may have changed, and parses those that have.
+    /// Reads the files that may have changed, and parses those that have, after telling `on_change`
+    /// their family.
     fn read(
         &self,
         entries: &[Entry],
         contents: &Contents,
+        on_change: &(dyn Fn(usize) + Sync),
     ) -> Result<Vec<(FileId, Reading)>, Error> {
         let mut suspects: Vec<_> = (entries.iter().zip(&contents.manifest.records).enumerate())
             .filter(|(_, (entry, _))| entry.info.language.is_some())
@@ -252,7 +266,7 @@ impl Pipeline<'_> {
             let mut reader = Reader::default();
             reader.keeps_facts = keeps_facts;
             let readings = queue.take(1).map(|&(file, entry, old)| {
-                let reading = reader.read(&*self.files, &*contents.store, entry, old)?;
+                let reading = reader.read(&*self.files, &*contents.store, entry, old, on_change)?;
                 meter.advance();
                 Ok((file, reading))
             });
