@@ -123,6 +123,9 @@ struct ReferenceRecord<'a> {
     tier: Tier,
     #[serde(skip_serializing_if = "Option::is_none")]
     target: Option<Target<'a>>,
+    /// The parameter or local that a call goes through. What that holds is not known.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    local: Option<Target<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     reason: Option<&'a str>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -245,8 +248,12 @@ impl<'code> Writer<'_, 'code> {
         for reference in &references {
             let (start, invokes) = (reference.span.start, reference.role.invokes());
             let (mut target, mut reason, mut library, mut cause) = (None, None, None, None);
+            let mut local = None;
             match reference.outcome {
-                Outcome::Bound { target: at, .. } if !invokes && self.is_local(at)? => continue,
+                Outcome::Bound { target: at, .. } if self.is_local(at)? => match invokes {
+                    true => local = Some(self.target(at)?),
+                    false => continue,
+                },
                 Outcome::Bound { target: at, reason: why, .. } => {
                     (target, reason) = (Some(self.target(at)?), Some(reason_word(why)));
                 }
@@ -264,6 +271,7 @@ impl<'code> Writer<'_, 'code> {
                 enclosing: self.code.id(file.at(file.symbols()?.enclosing(start)))?,
                 tier: self.code.tier(file, reference)?,
                 target,
+                local,
                 reason,
                 library,
                 cause,
