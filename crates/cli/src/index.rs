@@ -53,6 +53,8 @@ impl Index {
         files(Files) -> List<FileEntry>;
         /// How many imports and calls are bound, and why the rest are not.
         doctor(Doctor) -> Health;
+        /// The few symbols that a question is about, with their source and the calls that join them.
+        explore(Explore) -> Exploration;
         /// The places that fit some words, the best first.
         search(Search) -> Ranked;
         /// Symbols by name.

@@ -10,6 +10,7 @@ use crate::{Code, ErrorCode, Text, error::Result, questions::*};
 pub static OPERATIONS: &[Entry] = &[
     Entry::of::<Files>(),
     Entry::of::<Doctor>(),
+    Entry::of::<Explore>(),
     Entry::of::<Search>(),
     Entry::of::<Find>(),
     Entry::of::<Grep>(),

@@ -246,6 +246,11 @@ impl Verdict {
 }
 
 impl Kind {
+    pub(crate) fn is_function(self) -> bool {
+        use Kind::*;
+        matches!(self, Function | Method | Constructor | Getter | Setter)
+    }
+
     pub(crate) fn is_type(self) -> bool {
         use Kind::*;
         matches!(self, Class | Struct | Interface | Trait | Enum | TypeAlias | Extension)

@@ -21,6 +21,8 @@ const FILE_SATURATION: f32 = 2.0;
 const NORMALISATION: f32 = 0.5;
 /// A word in a name or a summary counts as this many.
 const TITLE: f32 = 2.0;
+/// And one in an import as this many.
+const IMPORT: f32 = 0.25;
 /// What a term is worth as the name of a file, and as that of a folder above it.
 const FILE_NAME: f32 = 1.5;
 const FOLDER: f32 = 0.3;
@@ -90,6 +92,7 @@ impl Lengths {
             Field::WholeName => TITLE,
             Field::Name => TITLE / normalised(f32::from(fragment.name_length) / 2.0),
             Field::Owner => 1.0,
+            Field::Import => IMPORT,
             _ => 1.0 / normalised(fragment.length as f32 / self.mean_fragment),
         }
     }
@@ -163,6 +166,7 @@ fn in_file(
             Field::Owner => {}
             Field::Folder => folder += count,
             Field::FileName => name += count,
+            Field::Import => text += IMPORT * count,
             Field::Summary => text += TITLE * count,
             Field::WholeName | Field::Name => text += TITLE * own,
             _ => text += own,

@@ -17,6 +17,8 @@ pub enum Field {
     Comment,
     /// A string literal.
     String,
+    /// A statement that imports or passes on what another file declares.
+    Import,
     /// Any other text.
     Body,
     /// The file's opening comment.
@@ -31,9 +33,12 @@ impl Field {
     /// A field's number fits in this many bits.
     pub(crate) const BITS: u32 = 4;
 
-    pub(crate) const ALL: [Self; 11] = {
+    pub(crate) const ALL: [Self; 12] = {
         use Field::*;
-        [WholeName, Name, Owner, Signature, Doc, Comment, String, Body, Summary, FileName, Folder]
+        [
+            WholeName, Name, Owner, Signature, Doc, Comment, String, Import, Body, Summary,
+            FileName, Folder,
+        ]
     };
 
     /// Whether it tells of the whole file, and so of each fragment there.
@@ -49,7 +54,7 @@ impl Field {
             Self::Doc => "doc",
             Self::Comment => "comment",
             Self::String => "string",
-            Self::Body => "body",
+            Self::Import | Self::Body => "body",
             Self::Summary => "summary",
             Self::FileName | Self::Folder => "path",
         }

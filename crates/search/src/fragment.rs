@@ -131,16 +131,21 @@ impl<S: Sink> Cutter<'_, S> {
         let mut around: Vec<Region> = Vec::new();
         let mut windows = windows(text, Span::new(0, text.len() as u32)).peekable();
         let mut window = None;
+        let mut imports: Vec<_> = outline.imports.iter().map(|import| import.span).collect();
+        imports.sort_by_key(|span| Reverse(span.start));
         let summary = outline[DeclId::MODULE].doc;
 
         literals::runs(text, language, |start, run, field| {
             for (within, word) in words(run) {
-                let (at, before) = ((start + within) as u32, run[..within].as_bytes().last());
+                let (at, before) = ((start + within) as u32, run.as_bytes()[..within].last());
                 // The first letter after a backslash is an escape's.
                 let is_escaped = field == Field::String && before == Some(&b'\\');
                 let word = word.get(usize::from(is_escaped)..).unwrap_or(word);
                 around.extend(std::iter::from_fn(|| regions.next_if(|it| it.span.start <= at)));
                 while around.pop_if(|region| region.span.end <= at).is_some() {}
+                while imports.pop_if(|span| span.end <= at).is_some() {}
+                let is_import = imports.last().is_some_and(|span| span.contains(at));
+                let field = if is_import { Field::Import } else { field };
                 if summary.contains(at) {
                     self.sink.word(0, Field::Summary, word);
                 }

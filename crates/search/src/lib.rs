@@ -8,6 +8,7 @@
 
 mod bm25;
 mod builder;
+mod english;
 mod field;
 mod fragment;
 mod lift;
@@ -27,7 +28,7 @@ mod words;
 pub use self::{
     field::{Field, Fields},
     fragment::{Fragment, Rank, Subject},
-    ranking::{Hit, Part, Ranking, Request},
+    ranking::{Aim, Hit, Part, Ranking, Request},
     sections::heading_at,
     semantic::{Embedder, Passages},
     text_index::TextIndex,

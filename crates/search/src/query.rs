@@ -2,18 +2,13 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::words::{parts, words};
+use crate::{
+    english::is_stopword,
+    words::{parts, words},
+};
 
 /// No more of a query is read than this many words.
 const MOST_WORDS: usize = 2000;
-
-/// Words that say nothing of a subject, and what is left of contractions.
-const STOPWORDS: &str = "a about after an and any are aren as at be been before being between both \
-    but by can cannot could did didn do does doesn doing don during each even for from had has have \
-    how i if in instead into is isn it its like ll me more must my no nor not of on onto or other \
-    our s should shouldn so some such t than that the their them then there these they this those \
-    through to too ve very via was we were what when where whether which while who whose why will \
-    with within without won work works would you your";
 
 pub(crate) struct Query {
     /// Each once, in the order that they are written.
@@ -134,10 +129,6 @@ impl Terms {
             None => self.all.push(Term { text, origin, count: 1 }),
         }
     }
-}
-
-fn is_stopword(word: &str) -> bool {
-    STOPWORDS.split(' ').any(|stopword| stopword == word)
 }
 
 #[cfg(test)]

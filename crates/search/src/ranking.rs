@@ -21,12 +21,26 @@ use crate::{
 /// Of a long query, only this many terms count: those that tell most.
 const MOST_TERMS: usize = 60;
 /// What a sure anchor gains among other words: more than most texts score.
-const ANCHOR: f32 = 2.5;
+const ANCHOR: f32 = 4.0;
+/// How much a file's score counts for its fragments, when the aim is those.
+const FILE_SHARE: f32 = 0.25;
+
+/// What a search is for.
+#[derive(Debug, Default, Clone, Copy, PartialEq, Eq)]
+pub enum Aim {
+    /// Where to look: the best files, each by its best fragments.
+    #[default]
+    Places,
+    /// What to read: the best fragments by their own text, wherever they are.
+    Symbols,
+}
 
 /// A query, and how to run it.
 pub struct Request<'a> {
     /// What was asked.
     pub text: &'a str,
+    /// What it is asked for.
+    pub aim: Aim,
     /// Whether terms match only as they are spelled.
     pub exact: bool,
     /// Whether tests, examples, generated and vendored code rank as other code does.
@@ -109,8 +123,9 @@ impl TextIndex<'_> {
             let position = self.position_of(symbol).unwrap_or(self.positions(symbol.file).start);
             tally.hit(position).name += certainty * if is_one_name { ONLY_NAME } else { ANCHOR };
         }
+        let file_share = if request.aim == Aim::Places { 1.0 } else { FILE_SHARE };
         for hit in &mut tally.hits {
-            hit.text += files[hit.file.index()];
+            hit.text += file_share * files[hit.file.index()];
             hit.factor = standing(self.info(hit.file), request.any_role) * substance(&hit.fragment);
             hit.total();
         }
@@ -121,7 +136,7 @@ impl TextIndex<'_> {
 
         let (found, mut hits) = (tally.hits.len(), tally.hits);
         hits.retain(|hit| (request.admits)(self.info(hit.file)));
-        in_order(&mut hits);
+        in_order(&mut hits, request.aim);
         let left_out = found - hits.len();
         Ok(Ranking { hits, left_out, absent: declared.absent, clauses, is_one_name, mass })
     }
@@ -216,9 +231,12 @@ fn sort(hits: &mut [Hit]) {
     hits.sort_unstable_by(Hit::order);
 }
 
-/// Each further hit in a file counts for less, so that one file does not fill the answer.
-pub(crate) fn in_order(hits: &mut [Hit]) {
+/// Among places, each further hit in a file counts for less, so that no file fills the answer.
+pub(crate) fn in_order(hits: &mut [Hit], aim: Aim) {
     sort(hits);
+    if aim == Aim::Symbols {
+        return;
+    }
     let mut seen = FxHashMap::<FileId, f32>::default();
     for hit in hits.iter_mut() {
         let before = seen.entry(hit.file).or_default();

@@ -116,7 +116,7 @@ impl TextIndex<'_> {
             let hit = self.hit(at);
             Hit { text: cosine, factor: standing(self.info(hit.file), request.any_role), ..hit }
         }));
-        in_order(&mut alike);
+        in_order(&mut alike, request.aim);
         alike.truncate(DEPTH);
 
         let mut by_meaning: FxHashMap<_, _> = alike.iter().map(|it| it.position).zip(1..).collect();

@@ -5,6 +5,7 @@ use rust_stemmers::{Algorithm, Stemmer};
 
 use crate::{
     TextIndex,
+    english::verbs_in_code,
     query::{Origin, Term},
     segment::Posting,
     text_index::Entry,
@@ -23,6 +24,7 @@ pub(crate) enum Fit {
     Same,
     Stem,
     Abbreviation,
+    Synonym,
     Near,
 }
 
@@ -38,7 +40,7 @@ impl Fit {
         match self {
             Self::Same => 1.0,
             Self::Stem => 0.8,
-            Self::Abbreviation => 0.4,
+            Self::Abbreviation | Self::Synonym => 0.4,
             Self::Near => 0.7,
         }
     }
@@ -61,7 +63,7 @@ impl TextIndex<'_> {
             true => &root[..root.floor_char_boundary(SHORTEST_ABBREVIATION)],
             false => root,
         };
-        let forms = self.spelled(prefix, |term| {
+        let mut forms = self.spelled(prefix, |term| {
             let may_be_form = term.starts_with(root) && term.len() <= root.len() + LONGEST_ENDING;
             let is_start = term.len() >= SHORTEST_ABBREVIATION && word.starts_with(term);
             match term {
@@ -70,6 +72,11 @@ impl TextIndex<'_> {
                 _ => (may_be_cut && is_start).then_some(Fit::Abbreviation),
             }
         })?;
+        for verb in verbs_in_code(|said| may_be_cut && stemmer.stem(said) == stem) {
+            if forms.iter().all(|form| form.term != verb) {
+                forms.extend(self.spelled(verb, |term| (term == verb).then_some(Fit::Synonym))?);
+            }
+        }
         let is_found = forms.iter().any(|form| form.fit != Fit::Abbreviation);
         if is_found || wanted.origin == Origin::Pair {
             return Ok(forms);

@@ -12,6 +12,8 @@ use crate::{
 const MATCH: f32 = 0.55;
 /// With less of a query than this anywhere in the project, what is found is chance.
 const CHANCE: f32 = 0.25;
+/// What a near spelling or a synonym counts for.
+const NEAR: f32 = 0.5;
 /// A hit that gains this much by its name is what the query is about.
 const NAMED: f32 = 0.3;
 
@@ -30,7 +32,7 @@ impl Ranking {
     /// How well the best hit fits.
     pub fn verdict(&self) -> Verdict {
         let Some(best) = self.hits.first() else { return Verdict::None };
-        let in_project = self.share(|clause| f32::from(!clause.files.is_empty()));
+        let in_project = self.share(Clause::certainty);
         let in_best = self.share(|clause| clause.presence(best));
         if self.is_one_name && !self.absent.is_empty() {
             // Its words may still stand together under another name.
@@ -43,7 +45,7 @@ impl Ranking {
                 Verdict::None
             };
         }
-        match (best.name >= NAMED || in_best >= MATCH, in_project >= CHANCE) {
+        match (best.name >= NAMED || in_best >= MATCH, in_project > CHANCE) {
             (true, _) => Verdict::Match,
             (false, true) => Verdict::Weak,
             (false, false) => Verdict::None,
@@ -52,7 +54,7 @@ impl Ranking {
 
     /// The words of the query that no indexed file has in any form.
     pub fn unknown_words(&self) -> impl Iterator<Item = &str> {
-        let unknown = self.clauses.iter().filter(|it| it.files.is_empty());
+        let unknown = self.clauses.iter().filter(|it| it.certainty() < NEAR);
         unknown.filter(|it| it.term.origin == Origin::Word).map(|it| &*it.term.text)
     }
 
@@ -80,14 +82,23 @@ impl Ranking {
 }
 
 impl Clause {
+    /// How surely the project has the term, and not just something like it.
+    fn certainty(&self) -> f32 {
+        let of = |(_, fit): &(String, Fit)| match fit {
+            Fit::Same | Fit::Stem => 1.0,
+            Fit::Near | Fit::Synonym => NEAR,
+            Fit::Abbreviation => CHANCE,
+        };
+        self.spellings.iter().map(of).fold(0.0, f32::max)
+    }
+
     /// 1 if the term is in the hit itself, and less if it is a guess or only elsewhere in the file.
     fn presence(&self, hit: &Hit) -> f32 {
-        let is_guess = self.spellings.iter().all(|&(_, fit)| fit >= Fit::Abbreviation);
         let place = match self.matches(hit.position, hit.file) {
             (_, None) => 0.0,
             (None, Some(file)) if file.fields == Default::default() => 0.5,
             _ => 1.0,
         };
-        place * if is_guess { 0.5 } else { 1.0 }
+        place * self.certainty()
     }
 }

@@ -7,6 +7,7 @@ mod faults;
 mod sandbox;
 #[cfg(feature = "embeddings")]
 mod semantic;
+mod text_index;
 mod upkeep;
 
 #[cfg(feature = "embeddings")]

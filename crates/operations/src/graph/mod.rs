@@ -4,6 +4,7 @@
 //! the index names for it. A file that is asked about often is read whole, once.
 
 mod calls;
+mod chains;
 mod lineage;
 
 use std::collections::hash_map::Entry;
@@ -16,6 +17,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 pub(crate) use self::{
     calls::Call,
+    chains::{ChainSearch, Edge, MOST_CHAINS, Means},
     lineage::{Kin, Lineage},
 };
 use crate::{

@@ -4,6 +4,7 @@ mod callees;
 mod callers;
 mod deps;
 mod doctor;
+mod explore;
 pub(crate) mod export;
 pub(crate) mod files;
 mod find;
@@ -11,7 +12,7 @@ mod grep;
 mod hierarchy;
 mod map;
 mod outline;
-mod path;
+pub(crate) mod path;
 mod refs;
 mod search;
 mod show;
@@ -22,6 +23,7 @@ pub use self::{
     callers::Callers,
     deps::{Dependencies, Dependency, Deps, Import, Package},
     doctor::{CauseCount, Doctor, Health, LanguageHealth, Outcomes, Problem},
+    explore::{Exploration, Explore, Explored, Few},
     export::{Export, ExportFormat},
     files::{FileEntry, Files, Rule},
     find::{Find, Found},

@@ -1,26 +1,18 @@
 //! `path`: the shortest chains of calls from one symbol to another, or of imports between files.
 
-use std::collections::hash_map::Entry;
-
-use codefathom_model::{DeclId, ImportId, ImportTarget};
-use rustc_hash::{FxHashMap, FxHashSet};
+use codefathom_model::DeclId;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Answer, Code, Filter, Group, Kind, List, Operation, Page, Site, Symbol, Text, Tier,
-    code::DeclRef,
+    Answer, Code, Filter, Group, List, Operation, Page, Site, Symbol, Text, Tier,
     error::Result,
-    filter::Scope,
-    graph::{Graph, Hit},
+    graph::{ChainSearch, Edge, MOST_CHAINS, Means},
     list::Results,
     naming,
     site::Detail,
     text::count,
 };
-
-/// Equally short chains multiply at every step, so no more than these are listed.
-const MOST_CHAINS: usize = 1000;
 
 /// Show the shortest chains of calls between two symbols, or of imports between two files
 #[derive(Debug, Clone, Default, clap::Args, Deserialize, JsonSchema)]
@@ -91,20 +83,6 @@ pub struct Step {
     pub to: String,
 }
 
-#[derive(Clone, Copy)]
-struct Edge {
-    from: DeclRef,
-    to: DeclRef,
-    by: Means,
-}
-
-#[derive(Clone, Copy)]
-enum Means {
-    Call(Hit),
-    Dispatch(Hit),
-    Import(ImportId),
-}
-
 impl Operation for CallPath {
     const NAME: &str = "path";
     const GROUP: Group = Group::Follow;
@@ -114,18 +92,14 @@ impl Operation for CallPath {
 
     fn run(&self, code: &Code) -> Result<Chains> {
         let (from, to) = (naming::one(code, &self.from)?, naming::one(code, &self.to)?);
-        let mut search = Search {
-            code,
-            graph: Graph::new(code),
-            scope: self.filter.scope(code)?,
-            by_imports: from.decl == DeclId::MODULE && to.decl == DeclId::MODULE,
-            follow_possible: self.possible,
-            passed_over: 0,
-        };
-        let mut chains = search.shortest(from, to)?;
+        let scope = self.filter.scope(code)?;
+        let mut search = ChainSearch::new(code, &scope);
+        search.by_imports = from.decl == DeclId::MODULE && to.decl == DeclId::MODULE;
+        search.follow_possible = self.possible;
+        let mut chains = search.shortest(&[from], &[to])?;
         let (leads_there, passed_over) = (!chains.is_empty(), search.passed_over);
         if !leads_there {
-            chains = search.shortest(to, from)?;
+            chains = search.shortest(&[to], &[from])?;
         }
 
         let (from, to) = (code.brief(from)?, code.brief(to)?);
@@ -157,123 +131,7 @@ impl Operation for CallPath {
     }
 }
 
-struct Search<'c, 'a> {
-    code: &'c Code<'a>,
-    graph: Graph<'c, 'a>,
-    scope: Scope,
-    by_imports: bool,
-    follow_possible: bool,
-    /// How many possible calls were not followed.
-    passed_over: usize,
-}
-
-impl Search<'_, '_> {
-    fn shortest(&mut self, from: DeclRef, to: DeclRef) -> Result<Vec<Vec<Edge>>> {
-        let goals: FxHashSet<DeclRef> = self.extent(to)?.into_iter().collect();
-        let mut frontier = self.extent(from)?;
-        frontier.retain(|start| *start == from || !goals.contains(start));
-        // For each symbol, its distance and the edges that reach it in that many steps.
-        let mut arrivals: FxHashMap<DeclRef, (u32, Vec<Edge>)> =
-            frontier.iter().map(|&start| (start, (0, Vec::new()))).collect();
-        let (mut last_edges, mut distance) = (Vec::new(), 0);
-        while last_edges.is_empty() && !frontier.is_empty() {
-            distance += 1;
-            for symbol in std::mem::take(&mut frontier) {
-                for edge in self.edges(symbol)? {
-                    if goals.contains(&edge.to) {
-                        last_edges.push(edge);
-                    } else if self.leads_on(edge.to)? {
-                        let (shortest, edges) = match arrivals.entry(edge.to) {
-                            Entry::Occupied(known) => known.into_mut(),
-                            Entry::Vacant(new) => {
-                                frontier.push(edge.to);
-                                new.insert((distance, Vec::new()))
-                            }
-                        };
-                        edges.extend((*shortest == distance).then_some(edge));
-                    }
-                }
-            }
-        }
-
-        let mut chains = Vec::new();
-        let mut open: Vec<Vec<Edge>> =
-            last_edges.into_iter().rev().map(|edge| vec![edge]).collect();
-        while let Some(tail) = open.pop().filter(|_| chains.len() < MOST_CHAINS) {
-            let before = &arrivals[&tail[0].from].1;
-            open.extend(before.iter().rev().map(|&edge| [&[edge], &tail[..]].concat()));
-            if before.is_empty() {
-                chains.push(tail);
-            }
-        }
-        Ok(chains)
-    }
-
-    /// A symbol and, where it is a class or a file, all that is declared in it.
-    fn extent(&self, at: DeclRef) -> Result<Vec<DeclRef>> {
-        let kind = self.code.symbol_kind(at)?;
-        let holds = kind.is_type() || matches!(kind, Kind::File | Kind::Namespace);
-        if self.by_imports || !holds || !self.code.info(at.file).has_facts() {
-            return Ok(vec![at]);
-        }
-        let (mut extent, mut seen) = (vec![at], FxHashSet::from_iter([at]));
-        for holder in self.code.holders(at)? {
-            let outline = self.code.file(holder.file)?.outline;
-            for (id, _) in outline.decls().filter(|(_, decl)| decl.is_symbol()) {
-                if outline.ancestors(id).any(|it| it == holder.decl) {
-                    let inside = self.code.first(holder.sibling(id))?;
-                    extent.extend(seen.insert(inside).then_some(inside));
-                }
-            }
-        }
-        Ok(extent)
-    }
-
-    fn leads_on(&self, at: DeclRef) -> Result<bool> {
-        Ok(self.scope.admits(self.code.info(at.file))
-            && (self.by_imports || self.graph.has_code(at)?))
-    }
-
-    /// One edge to each neighbour: the surest, and among those the first in the source.
-    fn edges(&mut self, from: DeclRef) -> Result<Vec<Edge>> {
-        if !self.code.info(from.file).has_facts() {
-            return Ok(Vec::new());
-        }
-        let file = self.code.file(from.file)?;
-        let (mut edges, mut doubtful) = (Vec::new(), Vec::new());
-        if self.by_imports {
-            for link in file.shown_imports()? {
-                if let ImportTarget::File(to) = link.target {
-                    edges.push(Edge {
-                        from,
-                        to: naming::module(to),
-                        by: Means::Import(link.import),
-                    });
-                }
-            }
-        } else {
-            for call in self.graph.calls_in(from)? {
-                let edge = |by| move |&to: &DeclRef| Edge { from, to, by };
-                edges.extend(call.targets.iter().map(edge(Means::Call(call.hit))));
-                edges.extend(call.overrides.iter().map(edge(Means::Dispatch(call.hit))));
-                if self.follow_possible {
-                    doubtful.extend(
-                        self.graph.possible_targets(&call)?.iter().map(edge(Means::Call(call.hit))),
-                    );
-                } else if self.code.tier(file, &call.hit.reference)? == Tier::Possible {
-                    self.passed_over += 1;
-                }
-            }
-        }
-        edges.sort_by_key(|edge| matches!(edge.by, Means::Dispatch(_)));
-        edges.append(&mut doubtful);
-        let mut seen = FxHashSet::default();
-        edges.retain(|edge| seen.insert(edge.to));
-        Ok(edges)
-    }
-}
-
-fn step(code: &Code, edge: &Edge, detail: Detail) -> Result<Step> {
+pub(crate) fn step(code: &Code, edge: &Edge, detail: Detail) -> Result<Step> {
     let site = match edge.by {
         Means::Call(hit) => Site::of(code, &hit, detail)?,
         Means::Dispatch(hit) => Site { dispatch: true, ..Site::of(code, &hit, detail)? },

@@ -1,6 +1,6 @@
 //! `search`: the places that fit some words.
 
-use codefathom_search::{self as search, Hit, Ranking, Subject};
+use codefathom_search::{self as search, Aim, Hit, Ranking, Subject};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -153,8 +153,13 @@ impl Operation for Search {
 
     fn run(&self, code: &Code) -> Result<Ranked> {
         let Self { exact, any_role, semantic, .. } = *self;
-        let query =
-            Query { text: &joined(&self.query, &self.more_words), exact, any_role, semantic };
+        let query = Query {
+            text: &joined(&self.query, &self.more_words),
+            exact,
+            any_role,
+            semantic,
+            aim: Aim::Places,
+        };
         let Retrieved { mut ranking, verdict, absent, notes } =
             query.run(code, &self.filter.scope(code)?)?;
         let hits = std::mem::take(&mut ranking.hits);

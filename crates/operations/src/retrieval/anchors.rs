@@ -10,9 +10,9 @@ const MOST: usize = 40;
 /// A name or a path with more meanings than this points at none.
 const MOST_MEANINGS: usize = 4;
 /// Each frame counts for this much of the one inside it.
-const OUTWARD: f32 = 0.8;
+const OUTWARD: f32 = 0.6;
 /// A name in a sentence may be the subject or only a bystander.
-const MENTION: f32 = 0.2;
+const MENTION: f32 = 0.125;
 
 /// Each symbol with how surely `query` is about it, up to 1.
 pub(super) fn anchors(code: &Code, query: &str) -> Result<Vec<(DeclRef, f32)>> {

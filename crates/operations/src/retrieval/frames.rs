@@ -1,5 +1,7 @@
 //! The places that a pasted stack trace or compiler message names.
 
+use codefathom_languages::Language;
+
 /// One line of a trace.
 #[derive(Debug, PartialEq)]
 pub(super) struct Frame<'t> {
@@ -38,7 +40,7 @@ pub(super) fn frames(text: &str) -> Vec<Frame<'_>> {
     frames
 }
 
-/// Each path that is followed by a line number, with where it starts.
+/// Each path of code that is followed by a line number, with where it starts.
 fn places(line: &str) -> impl Iterator<Item = (usize, &str, u32)> {
     let ends_path = |it: char| it.is_whitespace() || "\"'`()[]<>,@:".contains(it);
     let mut next_start = 0;
@@ -48,8 +50,7 @@ fn places(line: &str) -> impl Iterator<Item = (usize, &str, u32)> {
         let rest = &line[start + path.len()..];
         let rest = ["\", line ", ":line ", ":", "("].iter().find_map(|it| rest.strip_prefix(it))?;
         let digits = &rest[..rest.find(|it: char| !it.is_ascii_digit()).unwrap_or(rest.len())];
-        let (_, extension) = path.rsplit_once('.')?;
-        extension.starts_with(char::is_alphabetic).then_some((start, path, digits.parse().ok()?))
+        Language::of(path).and(Some((start, path, digits.parse().ok()?)))
     })
 }
 

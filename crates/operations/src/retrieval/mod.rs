@@ -3,8 +3,9 @@
 mod anchors;
 mod frames;
 
-use codefathom_search::{Ranking, Request, Subject, TextIndex};
+use codefathom_search::{Aim, Ranking, Request, Subject, TextIndex};
 
+pub(crate) use self::anchors::meanings;
 use crate::{
     Code, ErrorCode, Symbol, Verdict, code::DeclRef, error::Result, filter::Scope,
     likeness::letters, text::count,
@@ -32,6 +33,7 @@ pub(crate) struct Query<'q> {
     pub exact: bool,
     pub any_role: bool,
     pub semantic: bool,
+    pub aim: Aim,
 }
 
 pub(crate) struct Retrieved {
@@ -50,6 +52,7 @@ impl Query<'_> {
         let index = TextIndex::of(code.snapshot())?;
         let request = Request {
             text: self.text,
+            aim: self.aim,
             exact: self.exact,
             any_role: self.any_role,
             admits: &|file| scope.admits(file),
@@ -87,8 +90,14 @@ fn absent(code: &Code, index: &TextIndex, ranking: &Ranking) -> Result<Vec<Absen
 }
 
 fn closest(code: &Code, index: &TextIndex, name: &str) -> Result<Vec<Symbol>> {
-    let request =
-        Request { text: name, exact: false, any_role: false, admits: &|_| true, anchors: &[] };
+    let request = Request {
+        text: name,
+        aim: Aim::Symbols,
+        exact: false,
+        any_role: false,
+        admits: &|_| true,
+        anchors: &[],
+    };
     let (wanted, mut alike) = (letters(name), Vec::new());
     for hit in index.search(&request)?.hits.iter().take(CANDIDATES) {
         if let Subject::Symbol(decl, _) = hit.fragment.subject {

@@ -3,6 +3,7 @@
 #![expect(clippy::unwrap_used, reason = "a test's helpers fail as the test does")]
 
 mod calls;
+mod explore;
 mod export;
 mod grep;
 mod lists;
@@ -10,6 +11,7 @@ mod map;
 mod naming;
 mod parts;
 mod project;
+mod search;
 mod similar;
 mod symbols;
 
