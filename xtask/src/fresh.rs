@@ -125,6 +125,9 @@ fn ten_copies(tools: &Tools, name: &str) -> Result<()> {
     let (corpus, one, ten) = (tools.corpus(name)?, tools.scratch("one"), tools.scratch("ten"));
     copy(&corpus, &one.join("0"))?;
     (0..10).try_for_each(|number| copy(&corpus, &ten.join(number.to_string())))?;
+    // Writing the copies back to the disk would slow the first runs.
+    output(&mut Command::new("sync"))?;
+    thread::sleep(SETTLING);
     let mut costs = [Vec::new(), Vec::new()];
     for _ in 0..5 {
         for (root, costs) in [&one, &ten].into_iter().zip(&mut costs) {

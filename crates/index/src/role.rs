@@ -17,6 +17,7 @@ pub(crate) fn of_path(path: &str) -> FileRole {
         match folder {
             "vendor" | "vendored" | "_vendor" | "third_party" | "third-party" | "thirdparty"
             | "node_modules" | "site-packages" => return FileRole::Vendored,
+            "deps" if depth == 0 && path.matches('/').count() > 1 => return FileRole::Vendored,
             "tests" | "__tests__" | "__mocks__" | "__fixtures__" | "__snapshots__" | "testdata"
             | "e2e" => test = true,
             // Inside a Python package this is as often a public module of testing tools.
@@ -158,6 +159,8 @@ mod tests {
             ("examples/hello.py", Example),
             ("api/user_pb2.py", Generated),
             ("vendor/lib/tests/a.js", Vendored),
+            ("deps/zlib/inflate.c", Vendored),
+            ("deps/resolve.go", Source),
             ("README.md", Doc),
             ("docs/conf.py", Doc),
             ("vite.config.ts", Config),

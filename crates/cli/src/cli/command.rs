@@ -28,7 +28,7 @@ pub struct Globals {
     /// Disregard .gitignore files and .git/info/exclude
     #[arg(long, global = true)]
     pub no_gitignore: bool,
-    /// Index on this many threads, instead of one for each core
+    /// Work on this many threads, instead of one for each core
     #[arg(long, global = true, value_name = "N")]
     pub threads: Option<NonZeroUsize>,
 }

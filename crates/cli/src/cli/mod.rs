@@ -95,6 +95,10 @@ impl Session {
         options.0.threads = globals.threads.map(usize::from);
         options.0.embedding_model = embedding.embedding_model;
         options.0.embedding_endpoint = embedding.embedding_endpoint;
+        if let Some(threads) = options.0.threads {
+            // Questions that work in parallel do so on the global pool.
+            _ = rayon::ThreadPoolBuilder::new().num_threads(threads).build_global();
+        }
         options.0.short_lived = true;
         options.0.on_wait =
             Some(Arc::new(|| note("waiting for another fathom that is using the index")));
