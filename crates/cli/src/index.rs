@@ -3,13 +3,14 @@
 use std::{
     fmt,
     io::{BufWriter, Write},
+    path::Path,
     sync::Arc,
 };
 
 use codefathom_host as host;
 use codefathom_index::Snapshot;
 use codefathom_model::FileId;
-use codefathom_operations::{Code, Format, Location, Operation, api::*, export};
+use codefathom_operations::{Code, Format, Location, Operation, api::*, export, failure};
 
 use crate::{Refresh, semantic::Semantic};
 
@@ -22,6 +23,7 @@ pub struct Index {
     refresh: Refresh,
     location: Location,
     semantic: Arc<Semantic>,
+    writer: host::Writer,
 }
 
 macro_rules! questions {
@@ -39,8 +41,10 @@ impl Index {
         report: host::Report,
         location: Location,
         semantic: Arc<Semantic>,
+        root: &Path,
     ) -> Self {
-        Self { refresh: Refresh::new(&snapshot, report), snapshot, location, semantic }
+        let writer = host::Writer::new(root);
+        Self { refresh: Refresh::new(&snapshot, report), snapshot, location, semantic, writer }
     }
 
     /// What it took to bring the index up to date.
@@ -106,7 +110,20 @@ impl Index {
     pub(crate) fn code(&self, format: Format) -> Code<'_> {
         let mut code = Code::new(&*self.snapshot, self.location.clone(), format);
         code.embedder = Some(&*self.semantic);
+        code.work_tree = Some(&self.writer);
         code
+    }
+
+    /// Runs `question` as one attempt of [`with_retries`]. Once it has written, no error of its is
+    /// a passing one, since another attempt would write again.
+    pub(crate) fn attempt<T>(
+        &self,
+        question: impl FnOnce(&Self) -> Result<T, Error>,
+    ) -> Result<T, Error> {
+        question(self).map_err(|error| match is_passing(&error) && self.writer.has_written() {
+            true => failure("already_written", format_args!("the change was made; then {error}")),
+            false => error,
+        })
     }
 }
 

@@ -2,6 +2,7 @@
 
 use std::{
     fmt,
+    path::PathBuf,
     sync::{Arc, Mutex, MutexGuard, PoisonError},
 };
 
@@ -33,22 +34,26 @@ use crate::{
 /// ```
 pub struct Live {
     host: Mutex<host::Live>,
+    root: PathBuf,
     location: Location,
     semantic: Arc<Semantic>,
 }
 
 impl Live {
     pub(crate) fn new(project: host::Project, location: Location, semantic: Arc<Semantic>) -> Self {
-        Self { host: Mutex::new(host::Live::new(project)), location, semantic }
+        let root = project.root().to_owned();
+        Self { host: Mutex::new(host::Live::new(project)), root, location, semantic }
     }
 
     /// Runs `question` on an index that has every change made before this call. Runs it again, a
     /// few times at most, if it fails because a file was edited meanwhile or the index is damaged.
+    /// One that has written is never run again: it fails with the code `already_written` instead.
     pub fn ask<T>(&self, mut question: impl FnMut(&Index) -> Result<T, Error>) -> Result<T, Error> {
         with_retries(|| {
             let (snapshot, report) = self.host().refresh().map_err(from_host)?;
             let (location, semantic) = (self.location.clone(), Arc::clone(&self.semantic));
-            let answer = question(&Index::new(snapshot, report, location, semantic));
+            let index = Index::new(snapshot, report, location, semantic, &self.root);
+            let answer = index.attempt(&mut question);
             if answer.as_ref().is_err_and(is_passing) {
                 self.host().recheck();
             }

@@ -188,7 +188,8 @@ impl Project {
             None => self.host.refresh_from(start),
         };
         let (snapshot, report) = refreshed.map_err(from_host)?;
-        Ok(Index::new(snapshot.into(), report, self.location.clone(), Arc::clone(&self.semantic)))
+        let (location, semantic) = (self.location.clone(), Arc::clone(&self.semantic));
+        Ok(Index::new(snapshot.into(), report, location, semantic, self.root()))
     }
 }
 

@@ -164,7 +164,7 @@ pub(crate) fn read_head(root: &Path, path: &str) -> Option<Vec<u8>> {
 }
 
 /// Looks before it opens, since opening a pipe would wait for ever.
-fn read_regular(path: &Path, limit: u64) -> io::Result<Vec<u8>> {
+pub(crate) fn read_regular(path: &Path, limit: u64) -> io::Result<Vec<u8>> {
     let metadata = fs::symlink_metadata(path)?;
     if !metadata.is_file() {
         return Err(io::Error::other("it is not a regular file"));

@@ -22,6 +22,7 @@ mod toml_keys;
 mod update;
 mod user_settings;
 mod walk;
+mod writer;
 
 pub use codefathom_index::{Drift, Entry, Index, Listing, Phase, Progress, Report};
 pub use embedding_places::EmbeddingPlaces;
@@ -30,6 +31,7 @@ pub use live::Live;
 pub use project::{Cleaned, Options, Project, Status, Why};
 pub use update::Start;
 pub use user_settings::{Embeddings, Source, UserSettings};
+pub use writer::Writer;
 
 /// Names this build's engine. Two builds from the same source have the same name.
 const BUILD: &str = concat!(env!("CARGO_PKG_VERSION"), "-", env!("FATHOM_ENGINE_HASH"));

@@ -18,7 +18,7 @@ use crate::{
 
 /// The facts and links of all files, in memory as far as they have been needed.
 pub(crate) struct Contents {
-    pub store: Box<dyn Store>,
+    pub store: Arc<dyn Store>,
     pub manifest: Manifest,
     pub numbering: Arc<Numbering>,
     pub postings: Postings,
@@ -43,7 +43,7 @@ impl Contents {
         let count = manifest.records.len();
         let (decoded, links) = (vec![OnceLock::new(); count], vec![OnceLock::new(); count]);
         Self {
-            store,
+            store: store.into(),
             manifest,
             numbering,
             postings,
@@ -65,7 +65,7 @@ impl Contents {
             let (numbering, postings, resolver) =
                 (Arc::clone(&self.numbering), self.postings.clone(), self.resolver.clone());
             return Self {
-                store,
+                store: store.into(),
                 manifest,
                 numbering,
                 postings,

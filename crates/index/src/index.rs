@@ -6,14 +6,15 @@ use codefathom_model::{Body, FileId, Links, Outline, SkipCause, Skipped};
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::{
-    ConfigProblem, Content, Derived, Error, FileInfo, Files, Listing, Shelf, Snapshot, Term,
-    contents::Contents, decode, manifest::Record, numbering::lasting, terms::StoredTerm,
+    ConfigProblem, Content, Derived, Error, FileInfo, Files, Listing, Report, Shelf, Snapshot,
+    Term, contents::Contents, decode, draft::draft, manifest::Record, numbering::lasting,
+    terms::StoredTerm,
 };
 
 /// An indexed project, as of one run of the pipeline.
 pub struct Index {
     pub(crate) contents: Contents,
-    reader: Arc<dyn Files>,
+    pub(crate) reader: Arc<dyn Files>,
     files: Vec<FileInfo>,
     skipped: Vec<Skipped>,
     problems: Vec<ConfigProblem>,
@@ -111,6 +112,10 @@ impl Snapshot for Index {
 
     fn read_now(&self, file: FileId, bytes: &mut Vec<u8>) -> std::io::Result<()> {
         self.reader.read_now(&self.files[file.index()].path, bytes)
+    }
+
+    fn draft(&self, edited: &[(FileId, &[u8])]) -> Result<(Index, Report), Error> {
+        draft(self, edited)
     }
 
     fn files_with(&self, term: Term) -> Result<Vec<FileId>, Error> {

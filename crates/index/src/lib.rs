@@ -9,6 +9,7 @@
 mod affected;
 mod configs;
 mod contents;
+mod draft;
 mod drift;
 mod extract;
 mod files;
@@ -26,6 +27,7 @@ mod sources;
 mod store;
 mod terms;
 mod text;
+mod work_tree;
 mod workers;
 
 pub use codefathom_link::ConfigProblem;
@@ -39,6 +41,7 @@ pub use shelf::{Shelf, Volume};
 pub use snapshot::{Content, Derived, FileInfo, Snapshot, Term};
 pub use store::{Part, Row, Store};
 pub use text::{decode, decode_config};
+pub use work_tree::{Change, WorkTree};
 pub use workers::{contain, workers};
 
 /// Why an index could not be built or read.
@@ -50,6 +53,9 @@ pub enum Error {
     /// A file is no longer what was indexed.
     #[error("{0} changed while it was being read")]
     Changed(String),
+    /// A file that was to be written does not hold what was expected.
+    #[error("{0} has changed since it was read, so nothing was written")]
+    Conflict(String),
     /// Something was asked of a file that is listed but not parsed.
     #[error("{0} is not indexed as code")]
     NoFacts(String),
@@ -64,6 +70,7 @@ impl Error {
         match self {
             Self::Damaged(_) => "index_damaged",
             Self::Changed(_) => "file_changed",
+            Self::Conflict(_) => "write_conflict",
             Self::NoFacts(_) => "not_code",
             Self::System(_) => "io",
         }

@@ -10,7 +10,7 @@ use codefathom_languages::Language;
 use codefathom_link::ConfigProblem;
 use codefathom_model::{Body, FileId, FileRole, Key, Links, Outline, SkipCause, Skipped, Symbol};
 
-use crate::{Error, Shelf};
+use crate::{Error, Index, Report, Shelf};
 
 /// A file of the project.
 #[derive(Debug, Clone)]
@@ -100,4 +100,8 @@ pub trait Snapshot: Sync {
 
     /// Replaces `bytes` with what any file holds now, which need not be what was indexed.
     fn read_now(&self, file: FileId, bytes: &mut Vec<u8>) -> std::io::Result<()>;
+
+    /// The project as it would be if these files held these bytes. Each file keeps its id, and
+    /// nothing is saved.
+    fn draft(&self, edited: &[(FileId, &[u8])]) -> Result<(Index, Report), Error>;
 }

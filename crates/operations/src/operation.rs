@@ -28,12 +28,17 @@ pub static OPERATIONS: &[Entry] = &[
 
 /// A request. Its fields are its flags and its schema, and its doc comment is its help.
 pub trait Operation: clap::Args + DeserializeOwned + JsonSchema + 'static {
-    /// The command's name.
+    /// The command's name. Of two words, the first names a family, as in `edit rename`.
     const NAME: &str;
     /// Where help lists it.
     const GROUP: Group;
     /// Arguments that show its use.
     const EXAMPLES: &[&str];
+    /// Whether it may change the project's files, which it does through [`Code::work_tree`].
+    const WRITES: bool = false;
+    /// Its field `text`, if the command line may fill that from a file or standard input. The
+    /// field needs a default among the flags.
+    const TEXT: Option<fn(&mut Self) -> &mut String> = None;
     /// What it returns.
     type Answer: Answer;
 
@@ -50,6 +55,8 @@ pub enum Group {
     Find,
     /// Following it.
     Follow,
+    /// Changing it.
+    Change,
     /// Connecting it to other programs.
     Connect,
 }
@@ -111,12 +118,18 @@ pub struct Entry {
     pub group: Group,
     /// Arguments that show its use.
     pub examples: &'static [&'static str],
+    /// Whether it may change the project's files.
+    pub writes: bool,
+    /// Whether it has a [text](Operation::TEXT).
+    pub has_text: bool,
     /// Adds its description and flags to a command.
     pub flags: fn(Command) -> Command,
     /// The schema of its request.
     pub schema: fn(&mut SchemaGenerator) -> Schema,
     /// Reads a request from a command line.
     pub from_flags: fn(&ArgMatches) -> Result<Question>,
+    /// The same, with its text from elsewhere.
+    pub from_flags_and_text: fn(&ArgMatches, String) -> Result<Question>,
     /// Reads a request from JSON.
     pub from_json: fn(serde_json::Value) -> Result<Question>,
 }
@@ -127,9 +140,19 @@ impl Entry {
             name: O::NAME,
             group: O::GROUP,
             examples: O::EXAMPLES,
+            writes: O::WRITES,
+            has_text: O::TEXT.is_some(),
             flags: O::augment_args,
             schema: O::json_schema,
             from_flags: |matches| question(O::from_arg_matches(matches)),
+            from_flags_and_text: |matches, text| {
+                question(O::from_arg_matches(matches).map(|mut request| {
+                    if let Some(field) = O::TEXT {
+                        *field(&mut request) = text;
+                    }
+                    request
+                }))
+            },
             from_json: |json| question(serde_json::from_value::<O>(json)),
         }
     }

@@ -2,17 +2,25 @@
 
 use std::{fmt::Write, num::NonZeroUsize, path::PathBuf};
 
-use clap::{Args, Command, builder::Styles};
+use clap::{ArgMatches, Args, Command, builder::Styles};
 use codefathom_host::Start;
-use codefathom_operations::{Group, OPERATIONS};
+use codefathom_operations::{Entry, Group, OPERATIONS};
 
+use super::input;
 use crate::Export;
 
-const GROUPS: [(Group, &str); 4] = [
+const GROUPS: [(Group, &str); 5] = [
     (Group::Index, "Keep the index"),
     (Group::Find, "Find code"),
     (Group::Follow, "Follow it"),
+    (Group::Change, "Change it"),
     (Group::Connect, "Connect it"),
+];
+
+/// The first words of the commands that have two, with what help says of each.
+const FAMILIES: [(&str, &str); 2] = [
+    ("edit", "Replace, insert, delete or rename a symbol, safely"),
+    ("notes", "Keep notes on the project, pinned to its symbols"),
 ];
 
 /// Find where things are in a codebase, and who calls what. Every command keeps the index current.
@@ -124,9 +132,22 @@ pub fn build() -> Command {
     root.subcommands(commands.into_iter().map(|(_, command)| command))
 }
 
+/// The name of the command that was called, of one word or two, and its flags.
+pub fn chosen(mut matches: &ArgMatches) -> (String, &ArgMatches) {
+    let mut words = Vec::new();
+    while let Some((word, flags)) = matches.subcommand() {
+        words.push(word);
+        matches = flags;
+    }
+    (words.join(" "), matches)
+}
+
 fn commands() -> Vec<(Group, Command)> {
-    let command = |group, name, flags: fn(Command) -> Command, uses: &[&str]| {
-        let mut command = flags(Command::new(name));
+    let command = |group, name: &'static str, flags: fn(Command) -> Command, uses: &[&str]| {
+        let mut command = flags(Command::new(name.rsplit(' ').next().unwrap_or(name)));
+        if Entry::named(name).is_some_and(|it| it.has_text) {
+            command = input::with_file_flag(command);
+        }
         if EmbeddingFlags::COMMANDS.contains(&name) {
             command = EmbeddingFlags::augment_args(command.next_help_heading("Embeddings"));
         }
@@ -138,10 +159,30 @@ fn commands() -> Vec<(Group, Command)> {
         command(Group::Index, "index", IndexCommand::augment_args, &indexes),
         command(Group::Index, "status", StatusCommand::augment_args, &["", "--check"]),
     ];
-    commands.extend(OPERATIONS.iter().map(|it| command(it.group, it.name, it.flags, it.examples)));
+    let operation = |it: &Entry| command(it.group, it.name, it.flags, it.examples);
+    for members in OPERATIONS.chunk_by(|a, b| first_word(a) == first_word(b)) {
+        let Some((word, about)) = FAMILIES.into_iter().find(|it| it.0 == first_word(&members[0]))
+        else {
+            commands.extend(members.iter().map(operation));
+            continue;
+        };
+        let uses = members.iter().rev().take(3).rev();
+        let uses: Vec<_> = uses.map(|it| format!("{} {}", it.name, it.examples[0])).collect();
+        let family = Command::new(word)
+            .about(about)
+            .subcommands(members.iter().map(|it| operation(it).1))
+            .subcommand_required(true)
+            .arg_required_else_help(true)
+            .after_help(examples("", &uses.iter().map(String::as_str).collect::<Vec<_>>()));
+        commands.push((members[0].group, family));
+    }
     commands.push(command(Group::Index, "clean", CleanCommand::augment_args, &["", "--all"]));
     commands.push(command(Group::Connect, "export", ExportCommand::augment_args, &exports));
     commands
+}
+
+fn first_word(entry: &Entry) -> &'static str {
+    entry.name.split(' ').next().unwrap_or(entry.name)
 }
 
 /// The commands under their groups, as clap has only one heading for them all.
@@ -174,7 +215,9 @@ mod tests {
     #[test]
     fn every_example_is_a_right_call() {
         build().debug_assert();
-        for (_, command) in commands() {
+        let commands = commands().into_iter().map(|(_, command)| command);
+        let with_members = |it: Command| Vec::from_iter(it.get_subcommands().chain([&it]).cloned());
+        for command in commands.flat_map(with_members) {
             let help = command.get_after_help().unwrap().to_string();
             let examples: Vec<_> = help.lines().skip(1).collect();
             assert!((2..=3).contains(&examples.len()), "{help}");

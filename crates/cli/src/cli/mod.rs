@@ -1,6 +1,7 @@
 //! The command line: from arguments to output and an exit status. Not part of the library's API.
 
 mod command;
+mod input;
 mod progress;
 
 use std::{
@@ -61,10 +62,14 @@ pub fn main() -> ExitCode {
 }
 
 fn run(matches: &ArgMatches) -> Result<ExitCode, Error> {
-    let (name, flags) = matches.subcommand().unwrap_or(("", matches));
+    let (name, flags) = command::chosen(matches);
+    let name = name.as_str();
     let embedding = EmbeddingFlags::COMMANDS.contains(&name).then(|| parse(flags)).transpose()?;
     let session = Session::new(parse(matches)?, embedding.unwrap_or_default())?;
     match (name, Entry::named(name)) {
+        (_, Some(operation)) if operation.has_text => {
+            return session.ask(&(operation.from_flags_and_text)(flags, input::text(flags)?)?);
+        }
         (_, Some(operation)) => return session.ask(&(operation.from_flags)(flags)?),
         ("index", _) => session.index(&parse(flags)?)?,
         ("status", _) => return session.status(&parse(flags)?),
@@ -136,7 +141,7 @@ impl Session {
     ) -> Result<T, Error> {
         with_retries(|| {
             let index = self.refresh(Start::Stored, None)?;
-            let answer = question(&index);
+            let answer = index.attempt(&mut question);
             self.clear_progress();
             if answer.is_err() {
                 // Let go of the store, which another attempt may have to replace.

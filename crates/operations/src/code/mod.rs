@@ -21,7 +21,7 @@ mod verdict;
 
 use std::cell::{OnceCell, RefCell};
 
-use codefathom_index::{ConfigProblem, FileInfo, Snapshot, Term};
+use codefathom_index::{ConfigProblem, FileInfo, Snapshot, Term, WorkTree};
 use codefathom_model::{Decl, FileId, Skipped};
 use codefathom_search::Embedder;
 
@@ -36,7 +36,7 @@ pub(crate) use self::{
     verdict::{cause_words, is_overloadable},
 };
 pub use self::{imports::ImportedName, paths::Location};
-use crate::{Format, error::Result};
+use crate::{Format, error::Result, failure};
 
 /// A declaration anywhere in the project. A symbol is known by its first one.
 pub(crate) type DeclRef = codefathom_model::Symbol;
@@ -49,6 +49,8 @@ pub struct Code<'a> {
     pub(crate) format: Format,
     /// What a semantic search ranks by.
     pub embedder: Option<&'a dyn Embedder>,
+    /// What an operation that writes goes through.
+    pub work_tree: Option<&'a dyn WorkTree>,
     files: Vec<OnceCell<Box<File<'a>>>>,
     members: RefCell<verdict::Members>,
     parts: RefCell<parts::Parts>,
@@ -62,6 +64,7 @@ impl<'a> Code<'a> {
             location,
             format,
             embedder: None,
+            work_tree: None,
             files: snapshot.files().iter().map(|_| OnceCell::new()).collect(),
             members: RefCell::default(),
             parts: RefCell::default(),
@@ -70,6 +73,10 @@ impl<'a> Code<'a> {
 
     pub(crate) fn snapshot(&self) -> &'a dyn Snapshot {
         self.snapshot
+    }
+
+    pub(crate) fn work_tree(&self) -> Result<&'a dyn WorkTree> {
+        self.work_tree.ok_or_else(|| failure("io", "this project has no files to change"))
     }
 
     /// All files, in order.

@@ -16,7 +16,7 @@ mod similar;
 mod symbols;
 
 use codefathom_index::{Index, index_in_memory};
-use codefathom_operations::{Code, Entry, Error, Format, Location};
+use codefathom_operations::{Code, Entry, Error, Format, Location, OPERATIONS};
 use serde_json::Value;
 
 const SHOP: &[(&str, &str)] = &[
@@ -129,12 +129,12 @@ impl Project {
 
     /// Asks as the command line does. No argument may hold a space.
     fn ask(&self, line: &str, format: Format) -> Result<String, Error> {
-        let entry = Entry::named(line.split(' ').next().unwrap()).unwrap();
+        let is_called = |it: &&Entry| format!("{line} ").starts_with(&format!("{} ", it.name));
+        let entry = OPERATIONS.iter().find(is_called).unwrap();
+        let words = line.split(' ').skip(entry.name.matches(' ').count());
         let flags = (entry.flags)(clap::Command::new(entry.name));
-        (entry.from_flags)(&flags.try_get_matches_from(line.split(' ')).unwrap())?(
-            &self.code(format),
-        )
-        .map(|reply| reply.output)
+        (entry.from_flags)(&flags.try_get_matches_from(words).unwrap())?(&self.code(format))
+            .map(|reply| reply.output)
     }
 
     fn text(&self, line: &str) -> String {
