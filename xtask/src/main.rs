@@ -4,6 +4,7 @@ mod accuracy;
 mod baseline;
 mod churn;
 mod fresh;
+mod mcp;
 mod speed;
 mod tools;
 
@@ -50,6 +51,8 @@ enum Task {
         #[arg(long, default_value = "django")]
         scaled: String,
     },
+    /// Calls every MCP tool with the official clients, and runs the conformance suite. Needs Node 22.
+    Mcp,
     /// Compares `refs` with the language servers in FATHOM_ORACLE_DIR.
     Refs {
         #[arg(default_values = ["tiptap", "webpack", "flask"])]
@@ -76,6 +79,7 @@ fn run(task: Task) -> Result<()> {
         Task::Bench { corpora, runs } => speed::report(&corpora, runs),
         Task::Churn { corpora, steps, seed } => churn::report(&corpora, steps, seed),
         Task::Fresh { runs, scaled } => fresh::report(runs, &scaled),
+        Task::Mcp => mcp::check(),
         Task::Refs { corpora, show } => {
             let tools = Tools::new()?;
             corpora.iter().try_for_each(|name| {

@@ -11,11 +11,11 @@ use tempfile::TempDir;
 
 pub type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 
-const WORKSPACE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/..");
+pub const WORKSPACE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/..");
 
 /// The binary under test, and a folder that keeps its indexes apart from the user's.
 pub struct Tools {
-    binary: PathBuf,
+    pub binary: PathBuf,
     scratch: TempDir,
 }
 

@@ -31,7 +31,7 @@ impl Checkout {
 }
 
 /// The folders that are to the clone's other working trees what `root` is to its own.
-pub(crate) fn siblings(root: &Path) -> Vec<PathBuf> {
+pub fn siblings(root: &Path) -> Vec<PathBuf> {
     let around = root.ancestors().find_map(|top| Some((top, Checkout::at(top)?)));
     let Some((own_top, Checkout { common_dir, .. })) = around else { return Vec::new() };
     let linked = fs::read_dir(common_dir.join("worktrees")).into_iter().flatten().flatten();

@@ -24,11 +24,13 @@ mod user_settings;
 mod walk;
 mod writer;
 
+pub use checkout::siblings;
 pub use codefathom_index::{Drift, Entry, Index, Listing, Phase, Progress, Report};
 pub use embedding_places::EmbeddingPlaces;
 pub use error::Error;
 pub use live::Live;
 pub use project::{Cleaned, Options, Project, Status, Why};
+pub use root::find as find_root;
 pub use update::Start;
 pub use user_settings::{Embeddings, Source, UserSettings};
 pub use writer::Writer;

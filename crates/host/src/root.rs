@@ -8,7 +8,7 @@ use std::{
 use crate::{Error, names, settings};
 
 /// The root, with links resolved: `named`, else the nearest project at or above `cwd`, else `cwd`.
-pub(crate) fn find(named: Option<&Path>, cwd: &Path) -> Result<PathBuf, Error> {
+pub fn find(named: Option<&Path>, cwd: &Path) -> Result<PathBuf, Error> {
     let start = named.map_or_else(|| cwd.to_owned(), |named| cwd.join(named));
     let bad = |source| Error::BadRoot { path: named.unwrap_or(cwd).to_owned(), source };
     let start = fs::canonicalize(start).map_err(bad)?;

@@ -3,6 +3,7 @@
 use std::{fmt::Display, io};
 
 use rayon::prelude::*;
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::{Answer, Symbol, Text};
@@ -10,7 +11,7 @@ use crate::{Answer, Symbol, Text};
 pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// Why a question has no answer.
-#[derive(Debug, Clone, Serialize, thiserror::Error)]
+#[derive(Debug, Clone, Serialize, JsonSchema, thiserror::Error)]
 #[error("{message}")]
 #[non_exhaustive]
 pub struct Error {
@@ -35,7 +36,8 @@ impl Error {
     pub(crate) const MOST_CANDIDATES: usize = 20;
 
     /// Whether it lies in what was asked, and not in the index or the system.
-    pub(crate) fn is_about_request(&self) -> bool {
+    #[doc(hidden)]
+    pub fn is_about_request(&self) -> bool {
         use ErrorCode::*;
         [InvalidRequest, UnknownSymbol, AmbiguousSymbol, UnknownPath]
             .map(ErrorCode::word)

@@ -30,7 +30,7 @@ pub use self::{
     operation::{Answer, Entry, Format, Group, OPERATIONS, Operation, Question, Reply},
     questions::{
         export::export,
-        files::{entry, listed_entry},
+        files::{entry, file_text, listed_entry},
     },
     text::{Text, count},
 };

@@ -28,7 +28,7 @@ pub struct Page {
 }
 
 /// One page of results.
-#[derive(Debug, Clone, Serialize)]
+#[derive(Debug, Clone, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct List<T> {
     /// The results on this page.
@@ -68,14 +68,14 @@ impl<I> Results<I> {
         answer: impl Fn(List<T>) -> A,
     ) -> Result<A> {
         let (total, start) = (self.items.len(), page.start(self.items.len())?);
-        let bytes = page.budget.map(|tokens| tokens.saturating_mul(BYTES_PER_TOKEN));
-        let limit = match (page.limit, bytes) {
-            (Some(0), _) => usize::MAX,
+        let budget = page.budget.or(code.usual_budget);
+        let limit = match (page.limit, page.budget) {
+            (Some(0), _) | (None, Some(_)) => usize::MAX,
             (Some(limit), _) => limit,
-            // No result is shorter than a token.
-            (None, Some(bytes)) => (bytes / BYTES_PER_TOKEN).max(1),
             (None, None) => self.usual_limit,
         };
+        // No result is shorter than a token.
+        let limit = limit.min(budget.unwrap_or(usize::MAX).max(1));
         let items = self.items[start..].iter().take(limit);
         let mut results = items.map(describe).collect::<Result<Vec<T>>>()?;
 
@@ -83,11 +83,12 @@ impl<I> Results<I> {
             let (end, mut notes) = (start + results.len(), self.notes.clone());
             if end < total {
                 let left = total - end;
-                notes.push(format!("{left} more of {total}: add --cursor {end}, or --limit 0."));
+                let or = if budget.is_some() { "raise --budget" } else { "--limit 0" };
+                notes.push(format!("{left} more of {total}: add --cursor {end}, or {or}."));
             }
             answer(List { results, total, next: (end < total).then(|| end.to_string()), notes })
         };
-        if let Some(bytes) = bytes {
+        if let Some(bytes) = budget.map(|tokens| tokens.saturating_mul(BYTES_PER_TOKEN)) {
             let fits =
                 |&length: &usize| size(&answer_with(results[..length].to_vec()), code) <= bytes;
             // The whole list needs no note on the rest, so it may fit where less of it does not.

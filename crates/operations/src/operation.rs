@@ -32,6 +32,8 @@ pub trait Operation: clap::Args + DeserializeOwned + JsonSchema + 'static {
     const NAME: &str;
     /// Where help lists it.
     const GROUP: Group;
+    /// A sentence that tells an agent when to choose it. It starts with "Use".
+    const WHEN: &str;
     /// Arguments that show its use.
     const EXAMPLES: &[&str];
     /// Whether it may change the project's files, which it does through [`Code::work_tree`].
@@ -40,7 +42,7 @@ pub trait Operation: clap::Args + DeserializeOwned + JsonSchema + 'static {
     /// field needs a default among the flags.
     const TEXT: Option<fn(&mut Self) -> &mut String> = None;
     /// What it returns.
-    type Answer: Answer;
+    type Answer: Answer + JsonSchema + 'static;
 
     /// Answers the request.
     fn run(&self, code: &Code) -> Result<Self::Answer>;
@@ -102,12 +104,24 @@ pub enum Format {
 pub type Question = Box<dyn Fn(&Code) -> Result<Reply>>;
 
 /// An [`Answer`] of any type.
-#[derive(Debug)]
 pub struct Reply {
     /// Its whole output.
     pub output: String,
     /// See [`Answer::passes`].
     pub passes: bool,
+    render: Box<dyn Fn(Format) -> String>,
+}
+
+impl Reply {
+    /// One that is the same in every format.
+    pub fn text(output: String) -> Self {
+        Self { output: output.clone(), passes: true, render: Box::new(move |_| output.clone()) }
+    }
+
+    /// The same answer in another format.
+    pub fn in_format(&self, format: Format) -> String {
+        (self.render)(format)
+    }
 }
 
 /// An [`Operation`] as a transport sees it.
@@ -116,6 +130,8 @@ pub struct Entry {
     pub name: &'static str,
     /// Where help lists it.
     pub group: Group,
+    /// When an agent should choose it.
+    pub when: &'static str,
     /// Arguments that show its use.
     pub examples: &'static [&'static str],
     /// Whether it may change the project's files.
@@ -126,6 +142,8 @@ pub struct Entry {
     pub flags: fn(Command) -> Command,
     /// The schema of its request.
     pub schema: fn(&mut SchemaGenerator) -> Schema,
+    /// The schema of its answer.
+    pub answer_schema: fn(&mut SchemaGenerator) -> Schema,
     /// Reads a request from a command line.
     pub from_flags: fn(&ArgMatches) -> Result<Question>,
     /// The same, with its text from elsewhere.
@@ -139,11 +157,13 @@ impl Entry {
         Self {
             name: O::NAME,
             group: O::GROUP,
+            when: O::WHEN,
             examples: O::EXAMPLES,
             writes: O::WRITES,
             has_text: O::TEXT.is_some(),
             flags: O::augment_args,
             schema: O::json_schema,
+            answer_schema: O::Answer::json_schema,
             from_flags: |matches| question(O::from_arg_matches(matches)),
             from_flags_and_text: |matches, text| {
                 question(O::from_arg_matches(matches).map(|mut request| {
@@ -167,6 +187,7 @@ fn question(request: Result<impl Operation, impl ToString>) -> Result<Question> 
     let request = request.map_err(|error| ErrorCode::InvalidRequest.because(error.to_string()))?;
     Ok(Box::new(move |code| {
         let answer = request.run(code)?;
-        Ok(Reply { output: answer.to_output(code.format), passes: answer.passes() })
+        let (output, passes) = (answer.to_output(code.format), answer.passes());
+        Ok(Reply { output, passes, render: Box::new(move |format| answer.to_output(format)) })
     }))
 }

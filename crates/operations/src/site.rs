@@ -1,6 +1,7 @@
 //! Sites: the places where a name is used.
 
 use codefathom_model::{ImportId, Outcome};
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::{
@@ -11,7 +12,7 @@ use crate::{
 };
 
 /// One use of a name.
-#[derive(Debug, Clone, Serialize)]
+#[derive(Debug, Clone, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Site {
     /// Its file's path from the root, with `/`.

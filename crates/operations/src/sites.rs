@@ -2,6 +2,7 @@
 
 use codefathom_languages::Language;
 use codefathom_model::{Cause, SkipCause};
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::{
@@ -22,7 +23,7 @@ const PREVIEW: usize = 10;
 pub(crate) const NOT_BOUND: &str = "Its name is written, but not bound,";
 
 /// The sites of one or more symbols, and what the list cannot vouch for.
-#[derive(Debug, Clone, Serialize)]
+#[derive(Debug, Clone, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Sites {
     /// The sites, grouped by subject and then by file.
@@ -46,7 +47,7 @@ pub struct Sites {
 }
 
 /// A file whose code is not in the index, although no rule excludes it.
-#[derive(Debug, Clone, Serialize)]
+#[derive(Debug, Clone, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Unread {
     /// Its path from the root.

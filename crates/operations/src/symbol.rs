@@ -1,11 +1,12 @@
 //! A symbol, as every answer names one.
 
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::Kind;
 
 /// A declaration of the project, or a whole file.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Symbol {
     /// What names it in a request: `path#Qualified.name`, or `path:line:column` for a local.

@@ -54,7 +54,7 @@ pub struct EmbeddingFlags {
 
 impl EmbeddingFlags {
     /// The commands that have these flags.
-    pub const COMMANDS: [&str; 3] = ["index", "status", "search"];
+    pub const COMMANDS: [&str; 4] = ["mcp", "index", "status", "search"];
 }
 
 /// Bring the index up to date now, ahead of any question
@@ -177,6 +177,11 @@ fn commands() -> Vec<(Group, Command)> {
         commands.push((members[0].group, family));
     }
     commands.push(command(Group::Index, "clean", CleanCommand::augment_args, &["", "--all"]));
+    #[cfg(feature = "mcp")]
+    commands.push({
+        let uses = ["", "--tools default,graph,edit", "--root . --http 7345"];
+        command(Group::Connect, "mcp", super::mcp::McpCommand::augment_args, &uses)
+    });
     commands.push(command(Group::Connect, "export", ExportCommand::augment_args, &exports));
     commands
 }

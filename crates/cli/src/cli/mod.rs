@@ -2,6 +2,8 @@
 
 mod command;
 mod input;
+#[cfg(feature = "mcp")]
+mod mcp;
 mod progress;
 
 use std::{
@@ -74,6 +76,11 @@ fn run(matches: &ArgMatches) -> Result<ExitCode, Error> {
         ("index", _) => session.index(&parse(flags)?)?,
         ("status", _) => return session.status(&parse(flags)?),
         ("clean", _) => session.clean(&parse(flags)?)?,
+        #[cfg(feature = "mcp")]
+        ("mcp", _) => {
+            let Session { root, current, options, .. } = session;
+            parse::<mcp::McpCommand>(flags)?.run(root.as_deref(), &current, options)?;
+        }
         ("export", _) => session.export(flags)?,
         _ => return Err(failure("invalid_request", format_args!("there is no command `{name}`"))),
     }

@@ -41,11 +41,7 @@ impl ProgressLine {
             bar.set_len(total as u64);
             bar.set_pos(done as u64);
         });
-        let (doing, things) = match phase {
-            Phase::Parse => ("Reading", "files"),
-            Phase::Link => ("Linking", "files"),
-            Phase::Embed => ("Embedding", "passages"),
-        };
+        let (doing, things) = phase_words(phase);
         bar.set_prefix(things);
         bar.set_message(doing);
     }
@@ -54,5 +50,14 @@ impl ProgressLine {
         if let Some(bar) = self.0.lock().ok().and_then(|mut state| state.bar.take()) {
             bar.finish_and_clear();
         }
+    }
+}
+
+/// What a phase does, and to what.
+pub fn phase_words(phase: Phase) -> (&'static str, &'static str) {
+    match phase {
+        Phase::Parse => ("Reading", "files"),
+        Phase::Link => ("Linking", "files"),
+        Phase::Embed => ("Embedding", "passages"),
     }
 }

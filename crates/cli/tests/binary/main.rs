@@ -4,6 +4,8 @@
 
 mod commands;
 mod faults;
+#[cfg(feature = "mcp")]
+mod mcp;
 mod sandbox;
 #[cfg(feature = "embeddings")]
 mod semantic;

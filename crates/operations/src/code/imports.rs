@@ -1,13 +1,14 @@
 //! Imports as answers show them.
 
 use codefathom_model::{ImportId, ImportKind, ImportLink, ImportTarget};
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::File;
 use crate::{Tier, error::Result};
 
 /// A name that an import binds.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct ImportedName {
     /// Its name in the other module, or `*` for the whole module.

@@ -47,6 +47,8 @@ pub struct Code<'a> {
     pub(crate) location: Location,
     /// The format that budgets are held against.
     pub(crate) format: Format,
+    /// How many tokens a list may have if its request does not say.
+    pub usual_budget: Option<usize>,
     /// What a semantic search ranks by.
     pub embedder: Option<&'a dyn Embedder>,
     /// What an operation that writes goes through.
@@ -63,6 +65,7 @@ impl<'a> Code<'a> {
             snapshot,
             location,
             format,
+            usual_budget: None,
             embedder: None,
             work_tree: None,
             files: snapshot.files().iter().map(|_| OnceCell::new()).collect(),

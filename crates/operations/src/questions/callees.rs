@@ -60,6 +60,7 @@ struct Callee {
 impl Operation for Callees {
     const NAME: &str = "callees";
     const GROUP: Group = Group::Follow;
+    const WHEN: &str = "Use it to see what a function depends on.";
     const EXAMPLES: &[&str] = &["Order.save", "main --depth 2 --no-tests", "src/app.ts --explain"];
     type Answer = Sites;
 

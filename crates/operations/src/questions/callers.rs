@@ -63,6 +63,7 @@ struct Caller {
 impl Operation for Callers {
     const NAME: &str = "callers";
     const GROUP: Group = Group::Follow;
+    const WHEN: &str = "Use it before changing a function: unlike grep, it tells namesakes apart.";
     const EXAMPLES: &[&str] =
         &["Order.save", "send_mail --depth 3 --no-tests", "Repo.get --possible --explain"];
     type Answer = Sites;

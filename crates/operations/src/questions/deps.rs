@@ -45,7 +45,7 @@ impl Deps {
 }
 
 /// What a file or folder depends on, and what depends on it.
-#[derive(Debug, Clone, Serialize)]
+#[derive(Debug, Clone, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Dependencies {
     /// Its imports and then its importers, or else its packages.
@@ -56,7 +56,7 @@ pub struct Dependencies {
 }
 
 /// One result of [`Deps`].
-#[derive(Debug, Clone, Serialize)]
+#[derive(Debug, Clone, Serialize, JsonSchema)]
 #[serde(tag = "direction", rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Dependency {
@@ -69,7 +69,7 @@ pub enum Dependency {
 }
 
 /// An import, and one place that it leads to.
-#[derive(Debug, Clone, Serialize)]
+#[derive(Debug, Clone, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Import {
     /// The importing file's path from the root.
@@ -95,7 +95,7 @@ pub struct Import {
 }
 
 /// A third-party package, and how much it is used.
-#[derive(Debug, Clone, Default, Serialize)]
+#[derive(Debug, Clone, Default, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Package {
     /// The name that it is imported under.
@@ -115,6 +115,8 @@ pub struct Package {
 impl Operation for Deps {
     const NAME: &str = "deps";
     const GROUP: Group = Group::Follow;
+    const WHEN: &str =
+        "Use it before moving or splitting a file, or to see which packages are used.";
     const EXAMPLES: &[&str] = &["src/orders/service.ts", "src/billing --no-tests", "--external"];
     type Answer = Dependencies;
 

@@ -40,7 +40,7 @@ pub struct Doctor {
 }
 
 /// How well a project is understood.
-#[derive(Debug, Clone, Serialize)]
+#[derive(Debug, Clone, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Health {
     /// The sites that are not bound, if they were asked for, those of the commonest cause first.
@@ -57,7 +57,7 @@ pub struct Health {
 }
 
 /// How well the files of one language are understood.
-#[derive(Debug, Clone, Default, Serialize)]
+#[derive(Debug, Clone, Default, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct LanguageHealth {
     /// The language.
@@ -73,7 +73,7 @@ pub struct LanguageHealth {
 }
 
 /// How many sites have each tier.
-#[derive(Debug, Clone, Default, Serialize)]
+#[derive(Debug, Clone, Default, Serialize, JsonSchema)]
 #[non_exhaustive]
 #[expect(missing_docs, reason = "each field but the total is named after its `Tier`")]
 pub struct Outcomes {
@@ -86,7 +86,7 @@ pub struct Outcomes {
 }
 
 /// One cause for sites not to be bound.
-#[derive(Debug, Clone, Serialize)]
+#[derive(Debug, Clone, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct CauseCount {
     /// The cause, as a fixed word.
@@ -100,7 +100,7 @@ pub struct CauseCount {
 }
 
 /// Something wrong with a file.
-#[derive(Debug, Clone, Serialize)]
+#[derive(Debug, Clone, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Problem {
     /// The file's path from the root.
@@ -128,6 +128,8 @@ struct Tally {
 impl Operation for Doctor {
     const NAME: &str = "doctor";
     const GROUP: Group = Group::Index;
+    const WHEN: &str =
+        "Use it when answers seem incomplete, to see what could not be bound and why.";
     const EXAMPLES: &[&str] = &["", "--no-tests", "--unresolved --in src/billing"];
     type Answer = Health;
 

@@ -33,7 +33,7 @@ pub struct Files {
 }
 
 /// A file or folder, and what becomes of it.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct FileEntry {
     /// Its path from the root. A folder's ends in `/`.
@@ -58,7 +58,7 @@ pub struct FileEntry {
 }
 
 /// A line of an ignore file or of the settings.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Rule {
     /// The pattern as written.
@@ -103,6 +103,8 @@ pub fn entry(path: &str, cause: Option<&SkipCause>) -> FileEntry {
 impl Operation for Files {
     const NAME: &str = "files";
     const GROUP: Group = Group::Index;
+    const WHEN: &str =
+        "Use it to list the files under a folder, or to learn why one is missing from the answers.";
     const EXAMPLES: &[&str] = &["--in src --lang python", "--skipped", "--why dist/app.js"];
     type Answer = List<FileEntry>;
 
@@ -193,4 +195,9 @@ impl Answer for List<FileEntry> {
         }
         text.notes(&self.notes);
     }
+}
+
+/// The text of the indexed file that `written` names.
+pub fn file_text(code: &Code, written: &str) -> Result<String> {
+    Ok(code.snapshot().text(code.one_file(written)?)?.to_string())
 }

@@ -41,7 +41,7 @@ impl Find {
 }
 
 /// A symbol that [`Find`] found.
-#[derive(Debug, Clone, Serialize)]
+#[derive(Debug, Clone, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Found {
     /// The symbol.
@@ -55,6 +55,7 @@ pub struct Found {
 impl Operation for Find {
     const NAME: &str = "find";
     const GROUP: Group = Group::Find;
+    const WHEN: &str = "Use it when you know a name, or most of it, and want its definition.";
     const EXAMPLES: &[&str] =
         &["parse_args", "Order.can --kind method", "Repo --kind class,interface --no-tests"];
     type Answer = List<Found>;
@@ -80,7 +81,8 @@ impl Operation for Find {
             |&(fit, at): &_| Ok(Found { symbol: code.describe(at, self.page.concise)?, fit });
         // Every exact match deserves a line, but few of the others do.
         let exact = kept.iter().filter(|&&(fit, _)| fit == Match::Exact).count();
-        Results::new(kept, notes).usually(exact.clamp(20, 200)).page(
+        let least = if self.page.concise && exact > 0 { 1 } else { 20 };
+        Results::new(kept, notes).usually(exact.clamp(least, 200)).page(
             &self.page,
             code,
             describe,

@@ -40,7 +40,7 @@ impl Hierarchy {
 }
 
 /// What lies above and below one or more symbols.
-#[derive(Debug, Clone, Serialize)]
+#[derive(Debug, Clone, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Relatives {
     /// For each subject, the tree above it and then the tree below it.
@@ -49,7 +49,7 @@ pub struct Relatives {
 }
 
 /// A supertype, subtype, overridden member or override.
-#[derive(Debug, Clone, Serialize)]
+#[derive(Debug, Clone, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Relative {
     /// The symbol.
@@ -70,6 +70,8 @@ pub struct Relative {
 impl Operation for Hierarchy {
     const NAME: &str = "hierarchy";
     const GROUP: Group = Group::Follow;
+    const WHEN: &str =
+        "Use it to find the implementations of an interface or the overrides of a method.";
     const EXAMPLES: &[&str] = &["Storage", "Storage.save --no-tests"];
     type Answer = Relatives;
 

@@ -35,7 +35,7 @@ impl Outline {
 }
 
 /// What a file declares.
-#[derive(Debug, Clone, Serialize)]
+#[derive(Debug, Clone, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct FileOutline {
     /// Each declaration in the order of the source, followed by its members.
@@ -48,7 +48,7 @@ pub struct FileOutline {
 }
 
 /// One declaration of a file. A symbol with several places has an entry for each.
-#[derive(Debug, Clone, Serialize)]
+#[derive(Debug, Clone, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct OutlineEntry {
     /// The symbol, at this place.
@@ -72,6 +72,7 @@ pub struct OutlineEntry {
 impl Operation for Outline {
     const NAME: &str = "outline";
     const GROUP: Group = Group::Find;
+    const WHEN: &str = "Use it instead of reading a long file.";
     const EXAMPLES: &[&str] = &["src/orders/service.ts", "models.py --depth 1 --concise"];
     type Answer = FileOutline;
 

@@ -48,7 +48,7 @@ impl CallPath {
 }
 
 /// The shortest chains between two symbols or files.
-#[derive(Debug, Clone, Serialize)]
+#[derive(Debug, Clone, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Chains {
     /// The chains, all of one length.
@@ -63,7 +63,7 @@ pub struct Chains {
 }
 
 /// One way from a start to an end.
-#[derive(Debug, Clone, Serialize)]
+#[derive(Debug, Clone, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Chain {
     /// Its calls or imports, in order.
@@ -71,7 +71,7 @@ pub struct Chain {
 }
 
 /// One call or import of a chain.
-#[derive(Debug, Clone, Serialize)]
+#[derive(Debug, Clone, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Step {
     /// Where it is written. With `dispatch`, `to` overrides the site's target.
@@ -86,6 +86,7 @@ pub struct Step {
 impl Operation for CallPath {
     const NAME: &str = "path";
     const GROUP: Group = Group::Follow;
+    const WHEN: &str = "Use it to learn how control or an import gets from one place to another.";
     const EXAMPLES: &[&str] =
         &["checkout Mailer.send", "main Db.commit --possible", "src/app.ts src/db/pool.ts"];
     type Answer = Chains;

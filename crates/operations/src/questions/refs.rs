@@ -88,6 +88,7 @@ impl Use {
 impl Operation for Refs {
     const NAME: &str = "refs";
     const GROUP: Group = Group::Follow;
+    const WHEN: &str = "Use it before changing or removing a type, a field or a constant.";
     const EXAMPLES: &[&str] = &["Order", "Order.total --kind write", "src/cart.ts:40:11 --explain"];
     type Answer = Sites;
 

@@ -61,7 +61,7 @@ impl Search {
 }
 
 /// What [`Search`] found, the best first.
-#[derive(Debug, Clone, Serialize)]
+#[derive(Debug, Clone, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Ranked {
     /// The results.
@@ -74,7 +74,7 @@ pub struct Ranked {
 }
 
 /// One result of a [`Search`].
-#[derive(Debug, Clone, Serialize)]
+#[derive(Debug, Clone, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Scored {
     /// Its file's path from the root, with `/`.
@@ -113,7 +113,7 @@ pub struct Scored {
 }
 
 /// A score by text is the sum of the terms' parts, `name` and `graph`, times `factor`.
-#[derive(Debug, Clone, Serialize)]
+#[derive(Debug, Clone, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Explanation {
     /// The terms that match.
@@ -133,7 +133,7 @@ pub struct Explanation {
 }
 
 /// What one term of the query adds to a score.
-#[derive(Debug, Clone, Serialize)]
+#[derive(Debug, Clone, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct TermPart {
     /// The term, in lower case and without underscores.
@@ -147,6 +147,7 @@ pub struct TermPart {
 impl Operation for Search {
     const NAME: &str = "search";
     const GROUP: Group = Group::Find;
+    const WHEN: &str = "Use it to find where something is when you do not know its name.";
     const EXAMPLES: &[&str] =
         &["retry failed payments", "OrderRepo.save --explain", "rate limit --in src --semantic"];
     type Answer = Ranked;

@@ -34,7 +34,7 @@ impl Show {
 }
 
 /// All about one symbol. Its members and then its lines of source make up one list of pages.
-#[derive(Debug, Clone, Serialize)]
+#[derive(Debug, Clone, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Details {
     /// The symbol, at its first place.
@@ -69,7 +69,7 @@ pub struct Details {
 }
 
 /// One declaration of a symbol.
-#[derive(Debug, Clone, Serialize)]
+#[derive(Debug, Clone, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Place {
     /// Its file's path from the root.
@@ -85,7 +85,7 @@ pub struct Place {
 }
 
 /// A line of source.
-#[derive(Debug, Clone, Serialize)]
+#[derive(Debug, Clone, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct SourceLine {
     /// Its file's path from the root, if that is not the symbol's.
@@ -106,6 +106,7 @@ enum Part<M, L> {
 impl Operation for Show {
     const NAME: &str = "show";
     const GROUP: Group = Group::Find;
+    const WHEN: &str = "Use it to read one function or class without its whole file.";
     const EXAMPLES: &[&str] =
         &["Order.cancel", "src/orders.py:120", "'src/orders.py#Order' --concise"];
     type Answer = Details;

@@ -4,6 +4,8 @@ mod anchors;
 mod frames;
 
 use codefathom_search::{Aim, Ranking, Request, Subject, TextIndex};
+use schemars::JsonSchema;
+use serde::Serialize;
 
 pub(crate) use self::anchors::meanings;
 use crate::{
@@ -18,7 +20,7 @@ const CLOSEST: usize = 3;
 const CANDIDATES: usize = 30;
 
 /// An identifier of a query that no indexed file has.
-#[derive(Debug, Clone, serde::Serialize)]
+#[derive(Debug, Clone, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Absent {
     /// As it is written.

@@ -52,7 +52,7 @@ impl Explore {
 }
 
 /// What [`Explore`] found.
-#[derive(Debug, Clone, Serialize)]
+#[derive(Debug, Clone, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Exploration {
     /// How well it fits the question.
@@ -72,7 +72,7 @@ pub struct Exploration {
 }
 
 /// A symbol, with what a reader needs of it.
-#[derive(Debug, Clone, Serialize)]
+#[derive(Debug, Clone, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Explored {
     /// The symbol.
@@ -101,7 +101,7 @@ pub struct Explored {
 }
 
 /// The first few of a list.
-#[derive(Debug, Clone, Serialize)]
+#[derive(Debug, Clone, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Few<T> {
     /// Those that are shown.
@@ -113,6 +113,7 @@ pub struct Few<T> {
 impl Operation for Explore {
     const NAME: &str = "explore";
     const GROUP: Group = Group::Find;
+    const WHEN: &str = "Use it first, instead of grep and reading files, to learn how something works or before changing it.";
     const EXAMPLES: &[&str] =
         &["how is an order paid for", "checkout Mailer.send", "OrderRepo --budget 1000"];
     type Answer = Exploration;

@@ -87,7 +87,7 @@ pub struct Grep {
 }
 
 /// A line that [`Grep`] found. Where files are listed, it is the first of its file.
-#[derive(Debug, Clone, Default, Serialize)]
+#[derive(Debug, Clone, Default, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct MatchedLine {
     /// Its file's path from the root, with `/`.
@@ -123,6 +123,7 @@ pub struct MatchedLine {
 impl Operation for Grep {
     const NAME: &str = "grep";
     const GROUP: Group = Group::Find;
+    const WHEN: &str = "Use it for exact text, such as a message or a config key.";
     const EXAMPLES: &[&str] =
         &["'TODO|FIXME' src", "-w -C 2 timeout --no-tests", "-il -F 'api.v1('"];
     type Answer = List<MatchedLine>;

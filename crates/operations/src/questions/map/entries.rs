@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 
 use codefathom_index::{Term, decode_config};
 use codefathom_model::{Decl, DeclId, DeclKind, FileId, Flags, Key};
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::{
@@ -19,7 +20,7 @@ use crate::{
 };
 
 /// A package of the project itself.
-#[derive(Debug, Clone, Serialize)]
+#[derive(Debug, Clone, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct OwnPackage {
     /// Its name.
@@ -34,7 +35,7 @@ pub struct OwnPackage {
 }
 
 /// A way into the code.
-#[derive(Debug, Clone, Serialize)]
+#[derive(Debug, Clone, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct EntryPoint {
     /// What kind of way it is.

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use codefathom_model::{DeclId, DeclKind};
 use rustc_hash::FxHashSet;
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::network::Network;
@@ -21,7 +22,7 @@ const LONGEST_SIGNATURE: usize = 100;
 const LONGEST_SUMMARY: usize = 140;
 
 /// A file that much of the rest turns on.
-#[derive(Debug, Clone, Serialize)]
+#[derive(Debug, Clone, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct KeyFile {
     /// Its path from the root, with `/`.

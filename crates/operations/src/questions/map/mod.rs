@@ -56,7 +56,7 @@ pub struct Map {
 }
 
 /// What [`Map`] shows. Each list has its most important items, as many as the budget allows.
-#[derive(Debug, Clone, Default, Serialize)]
+#[derive(Debug, Clone, Default, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Overview {
     /// How many files there are, with or without a language.
@@ -84,7 +84,7 @@ pub struct Overview {
 }
 
 /// How much of a project is in one language.
-#[derive(Debug, Clone, Serialize)]
+#[derive(Debug, Clone, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct LanguageShare {
     /// Its name.
@@ -98,6 +98,7 @@ pub struct LanguageShare {
 impl Operation for Map {
     const NAME: &str = "map";
     const GROUP: Group = Group::Find;
+    const WHEN: &str = "Use it once, when the project or a folder is new to you.";
     const EXAMPLES: &[&str] =
         &["", "src/billing --budget 800", "--focus Order.cancel --focus api.py"];
     type Answer = Overview;

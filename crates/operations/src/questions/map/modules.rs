@@ -2,6 +2,7 @@
 
 use std::{cmp::Reverse, collections::BTreeMap};
 
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::{
@@ -20,7 +21,7 @@ const FAINT: f64 = 0.1;
 const NAMED: usize = 3;
 
 /// A set of files that use one another more than they use the rest.
-#[derive(Debug, Clone, Serialize)]
+#[derive(Debug, Clone, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Module {
     /// Its main folder, with a final `/`, or else its most central file.

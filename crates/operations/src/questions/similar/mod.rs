@@ -51,7 +51,7 @@ pub struct Similar {
 }
 
 /// What [`Similar`] found.
-#[derive(Debug, Clone, Serialize)]
+#[derive(Debug, Clone, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Lookalikes {
     /// What resembles the subject, or else the first of each group.
@@ -63,7 +63,7 @@ pub struct Lookalikes {
 }
 
 /// A piece of code, and how it compares with the subject or with the first of its group.
-#[derive(Debug, Clone, Serialize)]
+#[derive(Debug, Clone, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Lookalike {
     /// The symbol.
@@ -90,6 +90,7 @@ pub struct Lookalike {
 impl Operation for Similar {
     const NAME: &str = "similar";
     const GROUP: Group = Group::Find;
+    const WHEN: &str = "Use it before writing or fixing code that may have copies.";
     const EXAMPLES: &[&str] = &["Order.total", "src/cart.ts:120", "--in src --min-tokens 100"];
     type Answer = Lookalikes;
 

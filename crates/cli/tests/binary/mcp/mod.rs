@@ -1,0 +1,7 @@
+//! `fathom mcp`, spoken to as a client does.
+
+mod client;
+mod http;
+mod projects;
+mod protocol;
+mod tools;
