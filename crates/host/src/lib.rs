@@ -33,6 +33,7 @@ pub use project::{Cleaned, Options, Project, Status, Why};
 pub use root::find as find_root;
 pub use update::Start;
 pub use user_settings::{Embeddings, Source, UserSettings};
+pub use walk::GitTree;
 pub use writer::Writer;
 
 /// Names this build's engine. Two builds from the same source have the same name.

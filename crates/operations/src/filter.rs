@@ -82,7 +82,7 @@ impl Scope {
 
 /// As in an ignore file, a pattern without a slash matches at any depth, and one that matches a
 /// folder matches all inside.
-fn globs(patterns: &[String]) -> Result<GlobSet> {
+pub fn globs(patterns: &[String]) -> Result<GlobSet> {
     let invalid = |error: globset::Error| ErrorCode::InvalidRequest.because(error.to_string());
     let mut set = GlobSetBuilder::new();
     for written in patterns {

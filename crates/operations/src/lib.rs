@@ -27,6 +27,7 @@ pub use self::{
     api::*,
     code::{Code, Location},
     error::failure,
+    filter::globs,
     operation::{Answer, Entry, Format, Group, OPERATIONS, Operation, Question, Reply},
     questions::{
         export::export,

@@ -3,6 +3,7 @@
 use std::{fmt::Write, num::NonZeroUsize, path::PathBuf};
 
 use clap::{ArgMatches, Args, Command, builder::Styles};
+use codefathom_agents::{Init, Rewrite, Setup};
 use codefathom_host::Start;
 use codefathom_operations::{Entry, Group, OPERATIONS};
 
@@ -176,12 +177,15 @@ fn commands() -> Vec<(Group, Command)> {
             .after_help(examples("", &uses.iter().map(String::as_str).collect::<Vec<_>>()));
         commands.push((members[0].group, family));
     }
+    commands.push(command(Group::Index, "init", Init::augment_args, Init::EXAMPLES));
     commands.push(command(Group::Index, "clean", CleanCommand::augment_args, &["", "--all"]));
     #[cfg(feature = "mcp")]
     commands.push({
         let uses = ["", "--tools default,graph,edit", "--root . --http 7345"];
         command(Group::Connect, "mcp", super::mcp::McpCommand::augment_args, &uses)
     });
+    commands.push(command(Group::Connect, "setup", Setup::augment_args, Setup::EXAMPLES));
+    commands.push(command(Group::Connect, "rewrite", Rewrite::augment_args, Rewrite::EXAMPLES));
     commands.push(command(Group::Connect, "export", ExportCommand::augment_args, &exports));
     commands
 }
@@ -228,7 +232,7 @@ mod tests {
             assert!((2..=3).contains(&examples.len()), "{help}");
             for example in examples {
                 assert!(
-                    build().try_get_matches_from(example.split_whitespace()).is_ok(),
+                    build().try_get_matches_from(shlex::split(example).unwrap()).is_ok(),
                     "{example}"
                 );
             }

@@ -17,6 +17,7 @@ use std::{
 };
 
 use clap::{ArgMatches, FromArgMatches};
+use codefathom_agents::{Init, Rewrite, Setup};
 use codefathom_host::{self as host, Start};
 use codefathom_operations::{Answer, Entry, Format, Question, Text, failure};
 
@@ -30,7 +31,7 @@ use crate::{
     project::{absolute, from_host},
 };
 
-/// The status for a check that does not pass, or a `grep` that finds nothing.
+/// The status for a check that does not pass, or a `grep` or `rewrite` that has nothing.
 const CHECK_FAILED: u8 = 1;
 
 /// The status for a wrong call, an unknown name or a failure.
@@ -82,6 +83,9 @@ fn run(matches: &ArgMatches) -> Result<ExitCode, Error> {
             parse::<mcp::McpCommand>(flags)?.run(root.as_deref(), &current, options)?;
         }
         ("export", _) => session.export(flags)?,
+        ("init", _) => return session.tell(&parse::<Init>(flags)?.run(session.project()?.root())?),
+        ("setup", _) => return session.set_up(&parse(flags)?),
+        ("rewrite", _) => return session.rewrite(&parse(flags)?),
         _ => return Err(failure("invalid_request", format_args!("there is no command `{name}`"))),
     }
     Ok(ExitCode::SUCCESS)
@@ -184,6 +188,18 @@ impl Session {
             self.project()?.clean()?
         };
         print(&cleaned.to_output(self.format))
+    }
+
+    fn set_up(&self, command: &Setup) -> Result<ExitCode, Error> {
+        self.tell(&command.run(|| Ok(self.project()?.root().to_owned()))?)
+    }
+
+    fn rewrite(&self, command: &Rewrite) -> Result<ExitCode, Error> {
+        self.tell(&command.run(self.root.as_deref(), &self.current, self.options.0.clone()))
+    }
+
+    fn tell(&self, answer: &impl Answer) -> Result<ExitCode, Error> {
+        conclude(&answer.to_output(self.format), answer.passes())
     }
 
     fn export(&self, flags: &ArgMatches) -> Result<(), Error> {

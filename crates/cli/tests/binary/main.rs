@@ -6,9 +6,14 @@ mod commands;
 mod faults;
 #[cfg(feature = "mcp")]
 mod mcp;
+mod plugin;
+#[cfg(unix)]
+mod rewrite;
 mod sandbox;
 #[cfg(feature = "embeddings")]
 mod semantic;
+#[cfg(target_os = "linux")]
+mod setup;
 mod text_index;
 mod upkeep;
 

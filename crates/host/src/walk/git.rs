@@ -15,13 +15,13 @@ use crate::{disk::read_text, root};
 
 /// A working tree: a clone, a worktree or a submodule.
 pub(crate) struct Repository {
-    top: PathBuf,
+    pub(super) top: PathBuf,
     /// Where `top` is, seen from the root.
     base: Base,
     /// The folder with this working tree's index.
-    git_dir: PathBuf,
+    pub(super) git_dir: PathBuf,
     /// The folder with what all of a clone's worktrees share.
-    common_dir: PathBuf,
+    pub(super) common_dir: PathBuf,
     tracked: OnceLock<Result<Option<gix_index::File>, String>>,
 }
 

@@ -5,6 +5,7 @@
 mod builtin;
 mod folder;
 mod git;
+mod git_tree;
 mod output;
 mod policy;
 mod rules;
@@ -22,6 +23,7 @@ use std::{
 use codefathom_index::{Entry, Listing};
 use codefathom_model::{SkipCause, Skipped};
 use folder::{Child, Folder};
+pub use git_tree::GitTree;
 use policy::{Policy, Scope, Standing};
 pub(crate) use rules::{Base, Rules};
 
