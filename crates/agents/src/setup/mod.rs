@@ -40,8 +40,8 @@ pub struct Setup {
     #[arg(long)]
     user: bool,
     /// Have the server list these profiles or tools, as `fathom mcp --tools` does
-    #[arg(long, value_name = "PROFILES|NAMES", conflicts_with = "remove")]
-    pub tools: Option<String>,
+    #[arg(long, value_name = "LIST", value_delimiter = ',', conflicts_with = "remove")]
+    pub tools: Vec<String>,
     /// Also tell agents when to use fathom, in a marked block of the project's AGENTS.md
     #[arg(long)]
     agents_md: bool,
@@ -111,7 +111,8 @@ impl Setup {
         project: Option<&Path>,
         plan: &mut Plan,
     ) -> Result<(), Error> {
-        let mut flags = Vec::from_iter(self.tools.clone().map(|tools| ("--tools", tools)));
+        let tools = (!self.tools.is_empty()).then(|| ("--tools", self.tools.join(",")));
+        let mut flags = Vec::from_iter(tools);
         let (draft, program) = match project.and_then(|it| Some((it, client.project_file(it)?))) {
             // This file is shared, so it cannot say where one machine has the program.
             Some((root, file)) => (Draft::of_project(root, &file)?, None),

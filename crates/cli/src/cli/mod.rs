@@ -191,6 +191,8 @@ impl Session {
     }
 
     fn set_up(&self, command: &Setup) -> Result<ExitCode, Error> {
+        #[cfg(feature = "mcp")]
+        codefathom_serve::mcp::check_tools(&command.tools)?;
         self.tell(&command.run(|| Ok(self.project()?.root().to_owned()))?)
     }
 

@@ -57,6 +57,7 @@ fn the_block_for_agents_md_names_only_real_tools() {
 }
 
 #[test]
+#[cfg(feature = "mcp")]
 fn the_plugin_is_of_this_version_and_starts_the_server() {
     let json = |path: &str| serde_json::from_str::<Value>(&shipped(path)).unwrap();
     let listed = &json(".claude-plugin/marketplace.json")["plugins"][0];
@@ -68,6 +69,6 @@ fn the_plugin_is_of_this_version_and_starts_the_server() {
     let server = &plugin["mcpServers"]["fathom"];
     assert_eq!(server["command"], "fathom");
     let arguments: Vec<String> = serde_json::from_value(server["args"].clone()).unwrap();
-    assert_eq!(arguments[0], "mcp");
-    // MCPRUN
+    // The server ends as soon as it finds its input closed.
+    assert_eq!(Sandbox::new().run(&arguments.join(" ")).answer(), "");
 }

@@ -222,8 +222,9 @@ fn random_patterns_find_the_same_lines_or_are_left_alone() {
     let mut text = String::new();
     for _ in 0..300 {
         text.extend(
-            (0..random.usize(..6))
-                .filter_map(|_| random.choice(br"aaabbB -_.*+?|(){}[]^$\1").map(|&it| char::from(it))),
+            (0..random.usize(..6)).filter_map(|_| {
+                random.choice(br"aaabbB -_.*+?|(){}[]^$\1").map(|&it| char::from(it))
+            }),
         );
         text.push('\n');
     }

@@ -179,6 +179,14 @@ fn without_a_name_it_takes_the_clients_that_it_finds() {
 }
 
 #[test]
+#[cfg(feature = "mcp")]
+fn tools_that_would_stop_the_server_are_refused() {
+    let sandbox = Sandbox::new();
+    assert!(sandbox.setup("zed --tools graph,nope").stderr.contains("`nope`"));
+    assert!(!sandbox.path(".zed").exists());
+}
+
+#[test]
 fn a_client_without_project_settings_is_told_the_root() {
     let sandbox = Sandbox::new();
     sandbox.setup("claude-desktop").answer();

@@ -47,6 +47,11 @@ struct Server {
     structured: bool,
 }
 
+/// Fails as [`serve`] would, unless each of `choices` is a profile or a tool.
+pub fn check_tools(choices: &[String]) -> Result<(), Error> {
+    Tools::chosen(choices).map(drop)
+}
+
 /// Serves until the client goes, or over HTTP until the process is ended.
 pub fn serve(host: Box<dyn Host>, settings: Settings) -> Result<(), Error> {
     let Settings { root, folder, tools, structured, http } = settings;
