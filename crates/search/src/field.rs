@@ -25,7 +25,7 @@ pub enum Field {
     Summary,
     /// The file's name without its extension.
     FileName,
-    /// The folders of its path.
+    /// The rest of its path.
     Folder,
 }
 

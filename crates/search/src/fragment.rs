@@ -72,7 +72,7 @@ pub(crate) fn cut(
     let mut cutter = Cutter { fragments: Vec::new(), sink };
     match outline.zip(info.language) {
         Some((outline, language)) => cutter.code(text, outline, language),
-        None if info.role == FileRole::Doc => cutter.prose(text),
+        None if info.role == FileRole::Doc => cutter.prose(&info.path, text),
         None => cutter.plain(text),
     }
     if cutter.fragments.is_empty() {
@@ -113,8 +113,8 @@ impl<S: Sink> Cutter<'_, S> {
         }
     }
 
-    fn prose(&mut self, text: &str) {
-        for (heading, section) in sections(text) {
+    fn prose(&mut self, path: &str, text: &str) {
+        for (heading, section) in sections(path, text) {
             for window in windows(text, section) {
                 let subject = if heading.is_empty() { Subject::Window } else { Subject::Section };
                 let fragment = self.open(subject, window);
@@ -138,9 +138,6 @@ impl<S: Sink> Cutter<'_, S> {
         literals::runs(text, language, |start, run, field| {
             for (within, word) in words(run) {
                 let (at, before) = ((start + within) as u32, run.as_bytes()[..within].last());
-                // The first letter after a backslash is an escape's.
-                let is_escaped = field == Field::String && before == Some(&b'\\');
-                let word = word.get(usize::from(is_escaped)..).unwrap_or(word);
                 around.extend(std::iter::from_fn(|| regions.next_if(|it| it.span.start <= at)));
                 while around.pop_if(|region| region.span.end <= at).is_some() {}
                 while imports.pop_if(|span| span.end <= at).is_some() {}
@@ -163,6 +160,13 @@ impl<S: Sink> Cutter<'_, S> {
                 };
                 self.fragments[fragment].length += 1;
                 self.sink.word(fragment, field, word);
+                // The first letter may be an escape's, unless the string is raw.
+                if field == Field::String
+                    && before == Some(&b'\\')
+                    && let Some(rest) = word.strip_prefix(['n', 'r', 't'])
+                {
+                    self.sink.word(fragment, field, rest);
+                }
             }
         });
     }
@@ -203,9 +207,8 @@ impl<S: Sink> Cutter<'_, S> {
         for (field, text) in [(Field::Folder, folders), (Field::FileName, file_name(path))] {
             words(text).for_each(|(_, word)| self.sink.word(0, field, word));
         }
-        if file_name(path) != stem(name) {
-            words(stem(name)).for_each(|(_, word)| self.sink.word(0, Field::Folder, word));
-        }
+        let rest = name.strip_prefix(file_name(path)).unwrap_or(name);
+        words(rest).for_each(|(_, word)| self.sink.word(0, Field::Folder, word));
     }
 
     fn open(&mut self, subject: Subject, span: Span) -> usize {

@@ -29,7 +29,7 @@ pub use self::{
     field::{Field, Fields},
     fragment::{Fragment, Rank, Subject},
     ranking::{Aim, Hit, Part, Ranking, Request},
-    sections::heading_at,
+    sections::sections,
     semantic::{Embedder, Passages},
     text_index::TextIndex,
     verdict::Verdict,

@@ -85,7 +85,9 @@ impl Query {
                 || parts.len() > 1;
             let is_stop = has_subject && !is_code && is_stopword(&written.to_lowercase());
             let is_capitalised = index > 0 && written.starts_with(char::is_uppercase) && !is_stop;
+            let is_folder = after.starts_with(['/', '\\']);
             if (is_code || is_capitalised)
+                && !is_folder
                 && parts.first().is_some_and(|it| it.starts_with(char::is_alphabetic))
             {
                 let (written, owner) = (written.to_owned(), owner.map(str::to_owned));

@@ -4,7 +4,7 @@
 //! its links, times a factor for where it stands.
 
 use codefathom_index::{Error, FileInfo};
-use codefathom_model::{FileId, FileRole, Symbol};
+use codefathom_model::{DeclId, FileId, FileRole, Span, Symbol};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
@@ -121,7 +121,13 @@ impl TextIndex<'_> {
         declared.gains.iter().for_each(|&(at, gain)| tally.hit(at).name += gain);
         for &(symbol, certainty) in request.anchors {
             let position = self.position_of(symbol).unwrap_or(self.positions(symbol.file).start);
-            tally.hit(position).name += certainty * if is_one_name { ONLY_NAME } else { ANCHOR };
+            let hit = tally.hit(position);
+            hit.name += certainty * if is_one_name { ONLY_NAME } else { ANCHOR };
+            // A file that is asked for by its path is shown from its top.
+            if symbol.decl == DeclId::MODULE && certainty >= 1.0 {
+                hit.fragment =
+                    Fragment { subject: Subject::Window, span: Span::default(), ..hit.fragment };
+            }
         }
         let file_share = if request.aim == Aim::Places { 1.0 } else { FILE_SHARE };
         for hit in &mut tally.hits {
@@ -198,12 +204,15 @@ impl<'i, 'a> Tally<'i, 'a> {
 fn most_telling(mut clauses: Vec<Clause>) -> Vec<Clause> {
     // A pair is only a guess at how code spells two words.
     clauses.retain(|it| !it.files.is_empty() || it.term.origin < Origin::Pair);
-    if clauses.len() > MOST_TERMS {
-        clauses.retain(|it| !it.files.is_empty());
-        clauses.sort_by(|a, b| b.mass.total_cmp(&a.mass));
-        clauses.truncate(MOST_TERMS);
+    let (mut matched, unmatched): (Vec<_>, Vec<_>) =
+        clauses.into_iter().partition(|it| !it.files.is_empty());
+    if matched.len() > MOST_TERMS {
+        matched.sort_by(|a, b| b.mass.total_cmp(&a.mass));
+        matched.truncate(MOST_TERMS);
     }
-    clauses
+    // These score nothing, but count against the verdict.
+    matched.extend(unmatched);
+    matched
 }
 
 /// How likely a file is what people look for, by what it is.

@@ -3,7 +3,7 @@
 /// A longer word is data, such as a hash.
 const LONGEST_WORD: usize = 80;
 /// So is a longer number.
-const LONGEST_NUMBER: usize = 6;
+const LONGEST_NUMBER: usize = 18;
 
 /// The runs of letters, digits and underscores in `text`, each with its offset. Scripts that write no
 /// spaces give a word for each character.
@@ -97,7 +97,7 @@ mod tests {
 
     #[test]
     fn words_end_at_punctuation_and_leave_out_data() {
-        let text = "a.größe—x_1(404, 0x7fffffff)日本z";
+        let text = "a.größe—x_1(404, 0x7fffffff7fffffff7fffffff)日本z";
         let found: Vec<_> = words(text).map(|(_, word)| word).collect();
         assert_eq!(found, ["a", "größe", "x_1", "404", "日", "本", "z"]);
         assert!(words(text).all(|(at, word)| text[at..].starts_with(word)));

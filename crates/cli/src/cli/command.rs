@@ -1,6 +1,6 @@
 //! The commands, their flags and their help.
 
-use std::{fmt::Write, num::NonZeroUsize, path::PathBuf};
+use std::{env, ffi::OsString, fmt::Write, num::NonZeroUsize, path::PathBuf};
 
 use clap::{ArgMatches, Args, Command, builder::Styles};
 use codefathom_agents::{Init, Rewrite, Setup};
@@ -131,6 +131,20 @@ pub fn build() -> Command {
         .subcommand_required(true)
         .arg_required_else_help(true);
     root.subcommands(commands.into_iter().map(|(_, command)| command))
+}
+
+/// The process's arguments. A pasted query may start with a dash, but unlike a flag it has a space.
+pub fn arguments(commands: &Command) -> impl Iterator<Item = OsString> + use<> {
+    let command = env::args_os().skip(1).find(|word| commands.find_subcommand(word).is_some());
+    let takes_query = command.is_some_and(|name| name == "search" || name == "explore");
+    env::args_os().map(move |argument| {
+        let is_prose = |text: &&str| {
+            text.starts_with('-')
+                && text.split('=').next().is_some_and(|it| it.contains(char::is_whitespace))
+        };
+        let prose = argument.to_str().filter(|_| takes_query).filter(is_prose);
+        prose.map(|text| format!(" {text}").into()).unwrap_or(argument)
+    })
 }
 
 /// The name of the command that was called, of one word or two, and its flags.

@@ -42,7 +42,9 @@ pub fn main() -> ExitCode {
     // Read apart from the rest, since it also decides how a wrong call is reported.
     let json =
         env::args_os().take_while(|argument| argument != "--").any(|argument| argument == "--json");
-    let outcome = match command::build().try_get_matches() {
+    let commands = command::build();
+    let arguments = command::arguments(&commands);
+    let outcome = match commands.try_get_matches_from(arguments) {
         Ok(matches) => run(&matches),
         Err(wrong) if json && wrong.use_stderr() => Err(wrong_call(wrong)),
         Err(help_or_wrong) => {

@@ -4,7 +4,7 @@ use std::{fs, path::PathBuf, thread, time::Duration};
 
 use fastrand::Rng;
 
-use crate::sandbox::Sandbox;
+use crate::sandbox::{Sandbox, run};
 
 const SEARCH: &str = "search sending mail f3 parcel lettr_box --explain --limit 0";
 
@@ -80,4 +80,14 @@ fn searches_at_once_agree_while_the_index_is_replaced() {
             scope.spawn(|| sandbox.run(other).answer());
         }
     });
+}
+
+#[test]
+fn a_pasted_query_may_start_with_a_dash() {
+    let sandbox = Sandbox::new();
+    for (command, query) in [("search", "- send fails"), ("explore", "--send the mail")] {
+        let answer = run(sandbox.command(command).args([query, "--json"])).answer();
+        assert!(answer.contains("pkg/mail.py#send"), "{answer}");
+    }
+    assert_eq!(sandbox.run("search --limt 3 send").status, 2);
 }

@@ -1,6 +1,10 @@
 //! `search`: the places that fit some words.
 
+use std::collections::hash_map::Entry;
+
+use codefathom_model::FileId;
 use codefathom_search::{self as search, Aim, Hit, Ranking, Subject};
+use rustc_hash::FxHashMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -164,23 +168,40 @@ impl Operation for Search {
         let Retrieved { mut ranking, verdict, absent, notes } =
             query.run(code, &self.filter.scope(code)?)?;
         let hits = std::mem::take(&mut ranking.hits);
+        let mut documents = Documents::default();
         Results::new(hits, notes).usually(10).page(
             &self.page,
             code,
-            |hit| self.describe(code, &ranking, hit),
+            |hit| self.describe(code, &ranking, hit, &mut documents),
             |list| Ranked { list, verdict, absent: absent.clone() },
         )
     }
 }
 
+/// The files without facts that have been read for an answer, each with where its headings start.
+type Documents = FxHashMap<FileId, (Source, Vec<(u32, String)>)>;
+
 impl Search {
-    fn describe(&self, code: &Code, ranking: &Ranking, hit: &Hit) -> Result<Scored> {
-        let plain;
-        let source = match code.info(hit.file).has_facts() {
-            true => code.file(hit.file)?.source()?,
-            false => {
-                plain = Source::new(code.snapshot().content(hit.file)?.text);
-                &plain
+    fn describe(
+        &self,
+        code: &Code,
+        ranking: &Ranking,
+        hit: &Hit,
+        documents: &mut Documents,
+    ) -> Result<Scored> {
+        let (source, headings) = match documents.entry(hit.file) {
+            _ if code.info(hit.file).has_facts() => (code.file(hit.file)?.source()?, &[][..]),
+            Entry::Occupied(known) => {
+                let (source, headings) = known.into_mut();
+                (&*source, &headings[..])
+            }
+            Entry::Vacant(new) => {
+                let text = code.snapshot().content(hit.file)?.text;
+                let sections = search::sections(code.path(hit.file), &text).into_iter();
+                let headings =
+                    sections.map(|(heading, span)| (span.start, heading.into())).collect();
+                let (source, headings) = new.insert((Source::new(text), headings));
+                (&*source, &headings[..])
             }
         };
         let (span, parts) = (hit.fragment.span, ranking.parts(hit));
@@ -194,7 +215,8 @@ impl Search {
         };
         let lines = start_line..=end_line.min(start_line + MOST_LINES);
         let best = telling_line(ranking, source, lines, symbol.as_ref().map(|it| it.line));
-        let heading = || search::heading_at(source.text(source.whole()), span.start).to_owned();
+        let above = &headings[..headings.partition_point(|&(start, _)| start <= span.start)];
+        let heading = above.last().filter(|_| fragment == Fragment::Section).map(|it| it.1.clone());
         let fields = parts.iter().fold(search::Fields::default(), |all, it| all.union(it.fields));
         let is_shown = !self.page.concise;
         Ok(Scored {
@@ -205,9 +227,7 @@ impl Search {
             fragment,
             kind: symbol.as_ref().map(|it| it.kind),
             id: symbol.as_ref().map(|it| it.id.clone()),
-            name: symbol
-                .map(|it| it.name)
-                .or_else(|| (fragment == Fragment::Section).then(heading)),
+            name: symbol.map(|it| it.name).or(heading),
             snippet: is_shown.then(|| snippet(ranking, source.line_text(best).trim())),
             snippet_line: is_shown.then_some(best),
             score: rounded(hit.score),

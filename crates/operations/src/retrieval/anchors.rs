@@ -34,6 +34,10 @@ pub(super) fn anchors(code: &Code, query: &str) -> Result<Vec<(DeclRef, f32)>> {
         }
     }
     let is_alone = !query.trim().contains(char::is_whitespace);
+    // A name such as `$` has no word to be found by.
+    if is_alone && !query.contains(char::is_alphanumeric) {
+        add(meanings(code, query)?, 1.0);
+    }
     for name in qualified_names(query).take(MOST) {
         add(meanings(code, name)?, if is_alone { 1.0 } else { MENTION });
     }
@@ -48,6 +52,12 @@ pub(crate) fn meanings(code: &Code, written: &str) -> Result<Vec<DeclRef>> {
     }
 }
 
+/// Whether `query` is one qualified name, and nothing else.
+pub(super) fn is_qualified_name(query: &str) -> bool {
+    let name = query.trim().trim_end_matches("()");
+    qualified_names(name).next() == Some(name) && !name.contains(['/', '\\', '-'])
+}
+
 fn qualified_names(query: &str) -> impl Iterator<Item = &str> {
     let is_inside = |it: char| it.is_alphanumeric() || "_$./\\:#-".contains(it);
     let tokens = query.split(move |it| !is_inside(it));
@@ -57,8 +67,6 @@ fn qualified_names(query: &str) -> impl Iterator<Item = &str> {
 
 /// The function that a frame names, since lines drift, or else the symbol at its line.
 fn symbols_at(code: &Code, frame: &Frame) -> Result<Vec<DeclRef>> {
-    let words: Vec<_> =
-        frame.context.split(|it: char| !it.is_alphanumeric() && it != '_').collect();
     let (mut named, mut around) = (Vec::new(), Vec::new());
     for file in files_ending_like(code, frame.path) {
         let file = code.file(file)?;
@@ -70,7 +78,8 @@ fn symbols_at(code: &Code, frame: &Frame) -> Result<Vec<DeclRef>> {
         };
         let functions =
             file.outline.decls().filter(|it| it.1.is_symbol() && it.1.kind.is_function());
-        let functions = functions.filter(|&(id, _)| words.contains(&file.outline.name_of(id)));
+        let functions =
+            functions.filter(|&(id, _)| frame.function == Some(file.outline.name_of(id)));
         named.extend(
             functions.map(|(id, _)| id).min_by_key(|&id| distance(id)).map(|id| file.at(id)),
         );

@@ -8,36 +8,46 @@ pub(super) struct Frame<'t> {
     /// As it was on the machine that printed it.
     pub path: &'t str,
     pub line: u32,
-    /// All that is said around the place, where most runtimes name the function.
-    pub context: &'t str,
+    /// The function that it names, if any.
+    pub function: Option<&'t str>,
 }
 
 /// The frames in `text`, the innermost first.
 pub(super) fn frames(text: &str) -> Vec<Frame<'_>> {
-    let mut frames = Vec::new();
-    let mut before = "";
+    let (mut frames, mut above) = (Vec::new(), "");
     for line in text.lines() {
-        let found = Vec::from_iter(places(line));
-        for (index, &(start, path, number)) in found.iter().enumerate() {
-            let context = match line[..start].trim() {
-                // Go and Rust name the function on the line above.
-                "" | "at" if index == 0 && !before.is_empty() => before,
-                _ if found.len() == 1 => line,
-                // A trace that has lost its line breaks.
-                _ if line[..start].ends_with('"') => {
-                    &line[start..found.get(index + 1).map_or(line.len(), |next| next.0)]
-                }
-                _ => &line[index.checked_sub(1).map_or(0, |last| found[last].0)..start],
-            };
-            frames.push(Frame { path, line: number, context });
+        let mut end = 0;
+        for (start, path, number) in places(line) {
+            let before = &line[std::mem::replace(&mut end, start + path.len())..start];
+            frames.push(Frame {
+                path,
+                line: number,
+                function: function(above, before, &line[end..]),
+            });
         }
-        before = if found.is_empty() { line } else { "" };
+        above = if end == 0 { line } else { "" };
     }
     // Only Python prints the outermost first.
     if text.contains("\", line ") {
         frames.reverse();
     }
     frames
+}
+
+/// The function in a frame, from the line above its path and the text on either side of that.
+fn function<'t>(above: &'t str, before: &'t str, after: &'t str) -> Option<&'t str> {
+    let ends_name = |it: char| !it.is_alphanumeric() && !matches!(it, '_' | '$');
+    if let Some(rest) = after.strip_prefix("\", line ") {
+        let rest = rest.trim_start_matches(char::is_numeric).strip_prefix(", in ")?;
+        return rest.split(ends_name).next();
+    }
+    let called = match before.trim() {
+        // Rust and Go name it on the line above.
+        "at" if !above.contains('(') && above.contains("::") => above,
+        "" if !before.is_empty() => above.rsplit_once('(')?.0,
+        _ => before.rsplit_once(['(', '@'])?.0,
+    };
+    called.trim_end().rsplit(ends_name).next()
 }
 
 /// Each path of code that is followed by a line number, with where it starts.
@@ -80,14 +90,16 @@ mod tests {
             ),
             ("  0: shop::Cart::pay\n      at ./src/b.rs:7:5", "./src/b.rs", "pay"),
             ("   at Shop.Cart.Pay() in C:\\a\\Cart.cs:line 7", "\\a\\Cart.cs", "Pay"),
-            ("b.ts(7,2): error in pay, at 10.0.0.1:80", "b.ts", "pay"),
         ] {
-            let frame = &frames(trace)[0];
-            assert_eq!((frame.path, frame.line), (path, 7), "{trace}");
-            assert!(
-                frame.context.contains(function) && !frame.context.contains("outer"),
-                "{trace}"
-            );
+            assert_eq!(frames(trace)[0], Frame { path, line: 7, function: Some(function) });
+        }
+    }
+
+    #[test]
+    fn a_compilers_message_names_no_function() {
+        for message in ["main.ts(7,2): cannot pay, at 10.0.0.1:80", "panicked at main.ts:7:5: pay"]
+        {
+            assert_eq!(frames(message), [Frame { path: "main.ts", line: 7, function: None }]);
         }
     }
 }

@@ -66,6 +66,13 @@ impl Query<'_> {
             ranking.hits.clear();
         }
         let (absent, mut notes) = (absent(code, &index, &ranking)?, Vec::new());
+        if verdict == Verdict::Match
+            && request.anchors.is_empty()
+            && anchors::is_qualified_name(self.text)
+        {
+            verdict = Verdict::Weak;
+            notes.push(format!("No symbol is named `{}`.", self.text.trim()));
+        }
         if self.semantic {
             let failure = match code.embedder {
                 Some(embedder) => index.fuse(&mut ranking, &request, embedder)?,

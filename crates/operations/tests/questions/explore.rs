@@ -61,6 +61,14 @@ fn a_long_body_is_cut_to_the_lines_on_the_chain() {
 }
 
 #[test]
+fn a_tight_budget_keeps_the_chain_before_the_symbols_on_it() {
+    let text: String =
+        (0..=12).map(|it| format!("def step{it}():\n    step{}()\n", it + 1)).collect();
+    let text = Project::new(&[("a.py", &text)]).text("explore step0 step12 --budget 80");
+    assert!(text.contains("step0 -> step1 ->") && text.contains("-> step12\n"), "{text}");
+}
+
+#[test]
 fn overrides_are_folded_into_what_they_override() {
     let found = Project::new(WEB).json("explore area");
     assert_eq!(rows(&found["results"], "id"), ["src/shape.ts#Shape.area"]);

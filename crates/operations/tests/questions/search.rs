@@ -82,6 +82,42 @@ fn an_identifier_that_is_nowhere_is_absent() {
 }
 
 #[test]
+fn what_the_text_has_is_never_absent() {
+    let text = "A = r'C:\\data\\report_folder'\nB = 'x\\nsecond_line'\nERR = 0x80070005\n";
+    let project = Project::new(&[("w.py", text), ("x.js", "function $() {}")]);
+    for (query, name) in [
+        ("report_folder", "A"),
+        ("second_line", "B"),
+        ("0x80070005", "ERR"),
+        ("$", "$"),
+        ("w.py", "-"),
+    ] {
+        let found = project.json(&format!("search {query}"));
+        assert_eq!((&found["verdict"], &found["absent"]), (&json!("match"), &json!([])), "{query}");
+        assert_eq!(rows(&found["results"], "name")[0], name);
+    }
+}
+
+#[test]
+fn a_member_that_its_type_lacks_is_no_match() {
+    let (project, _) = judged();
+    for command in ["search", "explore"] {
+        let found = project.json(&format!("{command} Voucher.surcharge"));
+        assert_eq!(found["verdict"], "weak");
+        assert_eq!(found["notes"][0], "No symbol is named `Voucher.surcharge`.");
+    }
+    let found = project.json("explore Voucher.apply --in parcels/tariff.py");
+    assert_eq!((&found["verdict"], &found["results"]), (&json!("none"), &json!([])));
+}
+
+#[test]
+fn more_nonsense_does_not_improve_a_verdict() {
+    let nonsense: String =
+        (0..90).map(|it| format!(" zq{}x", "kv".repeat(it % 30) + &"j".repeat(it / 30))).collect();
+    assert_eq!(judged().0.json(&format!("search barcode{nonsense}"))["verdict"], "none");
+}
+
+#[test]
 fn exact_turns_other_spellings_off() {
     let (project, _) = judged();
     for query in ["broadcasting", "surchrage"] {

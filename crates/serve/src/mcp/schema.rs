@@ -1,7 +1,12 @@
 //! A request's schema, in the small part of JSON Schema that every client and model takes.
 
 use codefathom_operations::{Entry, Error};
-use schemars::generate::SchemaSettings;
+use schemars::{
+    Schema,
+    generate::SchemaSettings,
+    json_schema,
+    transform::{RecursiveTransform, Transform},
+};
 use serde_json::{Map, Value, json};
 
 /// The argument that every tool has besides its operation's.
@@ -93,13 +98,15 @@ fn one_line(text: &Value) -> String {
 
 /// The schema of an answer, or of the error that stands for it when a name is not found.
 pub(super) fn output(entry: &Entry) -> Map<String, Value> {
+    // Validators complain of formats such as `uint32`.
+    let mut plain_numbers = RecursiveTransform(|schema: &mut Schema| _ = schema.remove("format"));
     let mut generator = SchemaSettings::default().for_serialize().into_generator();
     let (answer, error) =
         ((entry.answer_schema)(&mut generator), generator.subschema_for::<Error>());
     let miss = json!({ "properties": { "error": error }, "required": ["error"] });
-    Map::from_iter([
-        ("type".into(), "object".into()),
-        ("anyOf".into(), json!([answer, miss])),
-        ("$defs".into(), generator.take_definitions(true).into()),
-    ])
+    let definitions = generator.take_definitions(true);
+    let mut schema =
+        json_schema!({ "type": "object", "anyOf": [answer, miss], "$defs": definitions });
+    plain_numbers.transform(&mut schema);
+    std::mem::take(schema.ensure_object())
 }

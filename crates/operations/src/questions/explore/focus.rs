@@ -56,6 +56,10 @@ impl Focus {
             notes: Vec::new(),
         };
         match names(code, query, scope)? {
+            Some(names) if names.iter().any(Vec::is_empty) => {
+                focus.verdict = Verdict::None;
+                focus.notes.push("The filters leave out all that a name means.".into());
+            }
             Some(names) => focus.on_names(code, &names, search)?,
             None => focus.on_question(code, query, scope, search)?,
         }
@@ -174,14 +178,16 @@ impl Focus {
     }
 }
 
-/// The meanings of each word, if the query is nothing but names.
+/// The meanings of each word within `scope`, if the query is nothing but names.
 fn names(code: &Code, query: &str, scope: &Scope) -> Result<Option<Vec<Vec<DeclRef>>>> {
     let of = |written: &str| -> Result<Vec<DeclRef>> {
         let all = meanings(code, written.trim_matches(['`', ',', '?']))?.into_iter();
-        Ok(all
-            .filter(|at| scope.admits(code.info(at.file)) && code.info(at.file).has_facts())
-            .take(MOST_MEANINGS)
-            .collect())
+        Ok(all.filter(|at| code.info(at.file).has_facts()).collect())
+    };
+    let admitted = |all: Vec<DeclRef>| {
+        Vec::from_iter(
+            all.into_iter().filter(|at| scope.admits(code.info(at.file))).take(MOST_MEANINGS),
+        )
     };
     let words: Vec<_> = query.split_whitespace().collect();
     if words.is_empty() || words.len() > MOST_NAMES {
@@ -193,7 +199,7 @@ fn names(code: &Code, query: &str, scope: &Scope) -> Result<Option<Vec<Vec<DeclR
         && let whole = of(query)?
         && !whole.is_empty()
     {
-        return Ok(Some(vec![whole]));
+        return Ok(Some(vec![admitted(whole)]));
     }
     let mut names = Vec::new();
     for word in &words {
@@ -207,7 +213,7 @@ fn names(code: &Code, query: &str, scope: &Scope) -> Result<Option<Vec<Vec<DeclR
         if !is_name {
             return Ok(None);
         }
-        names.push(meanings);
+        names.push(admitted(meanings));
     }
     Ok(Some(names))
 }

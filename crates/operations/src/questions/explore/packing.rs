@@ -30,24 +30,28 @@ pub(super) fn pack(
     let mut packer = Packer::new(code, focus, budget)?;
     packer.add(|answer| answer.notes.splice(..0, focus.notes.iter().cloned()).for_each(drop));
     let mut shown = Vec::new();
-    for dossier in dossiers {
-        let bare = Explored {
-            implementations: None,
-            callers: None,
-            tests: None,
-            callees: None,
-            ..dossier.explored.clone()
-        };
-        if packer.add(|answer| answer.results.push(bare)) {
-            shown.push(dossier);
+    let mut add_headers = |packer: &mut Packer, is_passed: bool| {
+        for dossier in dossiers.iter().filter(|it| it.subject.is_passed == is_passed) {
+            let bare = Explored {
+                implementations: None,
+                callers: None,
+                tests: None,
+                callees: None,
+                ..dossier.explored.clone()
+            };
+            if packer.add(|answer| answer.results.push(bare)) {
+                shown.push(dossier);
+            }
         }
-    }
+    };
+    add_headers(&mut packer, false);
     for chain in &focus.chains {
         let steps =
             chain.iter().map(|edge| step(code, edge, Detail { concise: true, explain: false }));
         let chain = Chain { steps: steps.collect::<Result<_>>()? };
         packer.add(|answer| answer.paths.push(chain));
     }
+    add_headers(&mut packer, true);
 
     let add_source = |packer: &mut Packer, lines: fn(&Dossier) -> &BTreeSet<u32>| -> Result<()> {
         for (position, dossier) in shown.iter().enumerate().filter(|_| !concise) {
