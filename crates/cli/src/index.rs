@@ -85,6 +85,14 @@ impl Index {
         hierarchy(Hierarchy) -> Relatives;
         /// The imports and importers of a file or folder.
         deps(Deps) -> Dependencies;
+        /// Writes a note under `.fathom/notes/`, and pins it to symbols.
+        write_note(WriteNote) -> NoteChange;
+        /// A note, with the state of its pins.
+        read_note(ReadNote) -> NotePage;
+        /// All notes, with the state of their pins.
+        list_notes(ListNotes) -> List<Note>;
+        /// Deletes a note.
+        delete_note(DeleteNote) -> NoteChange;
     }
 
     /// Writes the whole graph to `out`, a record at a time.

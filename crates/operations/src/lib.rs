@@ -13,6 +13,7 @@ mod graph;
 mod likeness;
 mod list;
 mod naming;
+mod notebook;
 mod operation;
 mod questions;
 mod retrieval;
@@ -43,6 +44,7 @@ pub mod api {
         error::Error,
         filter::Filter,
         list::{List, Page},
+        notebook::{Note, Pin, PinState},
         questions::*,
         retrieval::Absent,
         site::Site,

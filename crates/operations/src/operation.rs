@@ -24,6 +24,10 @@ pub static OPERATIONS: &[Entry] = &[
     Entry::of::<CallPath>(),
     Entry::of::<Hierarchy>(),
     Entry::of::<Deps>(),
+    Entry::of::<WriteNote>(),
+    Entry::of::<ReadNote>(),
+    Entry::of::<ListNotes>(),
+    Entry::of::<DeleteNote>(),
 ];
 
 /// A request. Its fields are its flags and its schema, and its doc comment is its help.

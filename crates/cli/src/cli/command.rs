@@ -7,7 +7,7 @@ use codefathom_agents::{Init, Rewrite, Setup};
 use codefathom_host::Start;
 use codefathom_operations::{Entry, Group, OPERATIONS};
 
-use super::input;
+use super::{brief, input};
 use crate::Export;
 
 const GROUPS: [(Group, &str); 5] = [
@@ -162,6 +162,9 @@ fn commands() -> Vec<(Group, Command)> {
         let mut command = flags(Command::new(name.rsplit(' ').next().unwrap_or(name)));
         if Entry::named(name).is_some_and(|it| it.has_text) {
             command = input::with_file_flag(command);
+        }
+        if name == brief::COMMAND {
+            command = brief::with_save_flag(command);
         }
         if EmbeddingFlags::COMMANDS.contains(&name) {
             command = EmbeddingFlags::augment_args(command.next_help_heading("Embeddings"));

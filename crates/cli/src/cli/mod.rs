@@ -1,5 +1,6 @@
 //! The command line: from arguments to output and an exit status. Not part of the library's API.
 
+mod brief;
 mod command;
 mod input;
 #[cfg(feature = "mcp")]
@@ -19,14 +20,14 @@ use std::{
 use clap::{ArgMatches, FromArgMatches};
 use codefathom_agents::{Init, Rewrite, Setup};
 use codefathom_host::{self as host, Start};
-use codefathom_operations::{Answer, Entry, Format, Question, Text, failure};
+use codefathom_operations::{Answer, Entry, Format, Operation, Question, Text, failure};
 
 use self::{
     command::{CleanCommand, EmbeddingFlags, ExportCommand, Globals, IndexCommand, StatusCommand},
     progress::ProgressLine,
 };
 use crate::{
-    Cleaned, Error, ExportFormat, Index, Options, Project,
+    Cleaned, Error, ExportFormat, Index, Map, Options, Project,
     index::with_retries,
     project::{absolute, from_host},
 };
@@ -72,6 +73,9 @@ fn run(matches: &ArgMatches) -> Result<ExitCode, Error> {
     let embedding = EmbeddingFlags::COMMANDS.contains(&name).then(|| parse(flags)).transpose()?;
     let session = Session::new(parse(matches)?, embedding.unwrap_or_default())?;
     match (name, Entry::named(name)) {
+        (brief::COMMAND, _) if let Some(note) = brief::note_name(flags) => {
+            session.save_map(&parse(flags)?, note)?;
+        }
         (_, Some(operation)) if operation.has_text => {
             return session.ask(&(operation.from_flags_and_text)(flags, input::text(flags)?)?);
         }
@@ -167,6 +171,16 @@ impl Session {
     fn ask(&self, question: &Question) -> Result<ExitCode, Error> {
         let reply = self.on_index(|index| question(&ManuallyDrop::new(index.code(self.format))))?;
         conclude(&reply.output, reply.passes)
+    }
+
+    fn save_map(&self, request: &Map, name: &str) -> Result<(), Error> {
+        let (overview, saved) = self.on_index(|index| {
+            let overview = request.run(&index.code(self.format))?;
+            let saved = index.write_note(&brief::as_note(name, &overview))?;
+            Ok((overview, saved))
+        })?;
+        note(&format!("saved as {}", saved.note.file));
+        print(&overview.to_output(self.format))
     }
 
     fn index(&self, command: &IndexCommand) -> Result<(), Error> {

@@ -6,6 +6,7 @@ mod commands;
 mod faults;
 #[cfg(feature = "mcp")]
 mod mcp;
+mod notes;
 mod plugin;
 #[cfg(unix)]
 mod rewrite;

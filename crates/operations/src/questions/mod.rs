@@ -11,6 +11,7 @@ mod find;
 mod grep;
 mod hierarchy;
 mod map;
+mod notes;
 mod outline;
 pub(crate) mod path;
 mod refs;
@@ -30,6 +31,7 @@ pub use self::{
     grep::{Grep, MatchedLine},
     hierarchy::{Hierarchy, Relative, Relatives},
     map::{EntryPoint, KeyFile, LanguageShare, Map, Module, Overview, OwnPackage},
+    notes::{DeleteNote, ListNotes, NoteChange, NotePage, ReadNote, WriteNote},
     outline::{FileOutline, Outline, OutlineEntry},
     path::{CallPath, Chain, Chains, Step},
     refs::Refs,

@@ -5,14 +5,16 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Answer, Code, Group, Kind, Operation, Page, Symbol, Text, Tier, Visibility,
+    Answer, Code, Group, Kind, Note, Operation, Page, Symbol, Text, Tier, Visibility,
     code::{DeclRef, clip},
     error::Result,
     graph::Graph,
-    list::Results,
-    naming,
+    list::{BYTES_PER_TOKEN, Results},
+    naming, notebook,
     text::{as_written, count},
 };
+
+const MOST_NOTES: usize = 5;
 
 /// Show a symbol: signature, doc, members, source, and how much it is used
 #[derive(Debug, Clone, Default, clap::Args, Deserialize, JsonSchema)]
@@ -30,6 +32,24 @@ impl Show {
     /// The details of `symbol`.
     pub fn new(symbol: impl Into<String>) -> Self {
         Self { symbol: symbol.into(), ..Self::default() }
+    }
+
+    /// The notes to show, and a remark on any others. They leave most of a budget to the source.
+    fn pinned_notes(&self, code: &Code, at: DeclRef) -> Result<(Vec<Note>, Vec<String>)> {
+        if self.page.cursor.is_some() {
+            return Ok(Default::default());
+        }
+        let mut notes = notebook::pinned_to(code, &[at])?;
+        let budget = self.page.budget.or(code.usual_budget).unwrap_or(usize::MAX);
+        let mut room =
+            if self.page.concise { 0 } else { budget.saturating_mul(BYTES_PER_TOKEN) / 3 };
+        let more = notes.split_off(notes.len().min(MOST_NOTES));
+        for note in &mut notes {
+            note.text.take_if(|text| text.len() > room);
+            room -= note.text.as_ref().map_or(0, String::len);
+        }
+        let remark = format!("It has {}: see `fathom notes list`.", count(more.len(), "more note"));
+        Ok((notes, Vec::from_iter((!more.is_empty()).then_some(remark))))
     }
 }
 
@@ -56,6 +76,9 @@ pub struct Details {
     pub callees: usize,
     /// How many sites name it in any way.
     pub references: usize,
+    /// The notes that are pinned to it, on the first page.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub pinned_notes: Vec<Note>,
     /// The symbols that are declared directly in it.
     pub members: Vec<Symbol>,
     /// The source of all its places.
@@ -115,7 +138,8 @@ impl Operation for Show {
         let at = naming::one(code, &self.symbol)?;
         code.require_facts(at.file)?;
         let (places, concise) = (code.places(at)?, self.page.concise);
-        let details = overview(code, &places, concise)?;
+        let (pinned_notes, notes) = self.pinned_notes(code, at)?;
+        let details = Details { pinned_notes, ..overview(code, &places, concise)? };
 
         let mut lines = Vec::new();
         for (place, shown) in places.iter().zip(&details.places).filter(|_| !concise) {
@@ -136,7 +160,7 @@ impl Operation for Show {
                 }),
             })
         };
-        Results::new(parts, Vec::new()).page(&self.page, code, describe, |list| {
+        Results::new(parts, notes).page(&self.page, code, describe, |list| {
             let (total, next, notes) = (list.total, list.next, list.notes);
             let mut details = Details { total, next, notes, ..details.clone() };
             for part in list.results {
@@ -193,6 +217,7 @@ fn overview(code: &Code, all: &[DeclRef], concise: bool) -> Result<Details> {
         possible_callers,
         callees,
         references: graph.uses(at)?.len(),
+        pinned_notes: Vec::new(),
         members: Vec::new(),
         source: Vec::new(),
         total: 0,
@@ -215,6 +240,7 @@ impl Answer for Details {
                 .end();
         }
         self.render_counts(text);
+        self.pinned_notes.iter().for_each(|note| note.render_aside(text));
 
         // A docstring is part of the source, and need not be read twice.
         let is_shown =

@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 
 use self::focus::Focus;
 use crate::{
-    Absent, Chain, Code, Filter, Group, Operation, Site, SourceLine, Symbol, Verdict,
+    Absent, Chain, Code, Filter, Group, Note, Operation, Site, SourceLine, Symbol, Verdict,
     error::Result, graph::ChainSearch, retrieval::joined,
 };
 
@@ -61,6 +61,9 @@ pub struct Exploration {
     pub results: Vec<Explored>,
     /// The chains of calls that join them.
     pub paths: Vec<Chain>,
+    /// The notes that are pinned to them.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub pinned_notes: Vec<Note>,
     /// Other symbols that fit.
     pub related: Vec<Symbol>,
     /// The identifiers of the question that no indexed file has.

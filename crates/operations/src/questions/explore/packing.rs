@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 
 use super::{Exploration, Explored, dossier::Dossier, focus::Focus};
 use crate::{
-    Answer, Chain, Code, ErrorCode, Format, SourceLine, code::clip, error::Result,
-    list::BYTES_PER_TOKEN, questions::path::step, site::Detail,
+    Answer, Chain, Code, ErrorCode, Format, Note, SourceLine, code::clip, error::Result,
+    list::BYTES_PER_TOKEN, notebook, questions::path::step, site::Detail,
 };
 
 const LONGEST_LINE: usize = 200;
@@ -66,8 +66,16 @@ pub(super) fn pack(
         }
     };
     add_source(&mut packer, |it| &it.essential)?;
+    let mut notes =
+        notebook::pinned_to(code, &Vec::from_iter(shown.iter().map(|it| it.subject.at)))?;
+    notes.retain(|note| {
+        packer.add(|answer| answer.pinned_notes.push(Note { text: None, ..note.clone() }))
+    });
     add_list(&mut packer, |to, from| to.implementations.clone_from(&from.implementations));
     add_source(&mut packer, |it| &it.telling)?;
+    for (position, note) in notes.into_iter().enumerate().filter(|_| !concise) {
+        packer.add(|answer| answer.pinned_notes[position] = note);
+    }
     add_list(&mut packer, |to, from| to.callers.clone_from(&from.callers));
     packer.add(|answer| answer.absent.clone_from(&focus.absent));
     // Room is kept for what to ask next, which is known only once the source is in.
@@ -89,6 +97,7 @@ impl Packer {
             verdict: focus.verdict,
             results: Vec::new(),
             paths: Vec::new(),
+            pinned_notes: Vec::new(),
             related: Vec::new(),
             absent: Vec::new(),
             ask_next: Vec::new(),

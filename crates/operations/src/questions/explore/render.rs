@@ -15,6 +15,7 @@ impl Answer for Exploration {
         for explored in &self.results {
             explored.render(text.paragraph());
         }
+        self.pinned_notes.iter().for_each(|note| note.render_aside(text));
         if !self.related.is_empty() {
             text.paragraph().plain("Related").end();
             for symbol in &self.related {
