@@ -24,9 +24,9 @@ pub static OPERATIONS: &[Entry] = &[
     Entry::of::<CallPath>(),
     Entry::of::<Hierarchy>(),
     Entry::of::<Deps>(),
+    Entry::of::<ListNotes>(),
     Entry::of::<WriteNote>(),
     Entry::of::<ReadNote>(),
-    Entry::of::<ListNotes>(),
     Entry::of::<DeleteNote>(),
 ];
 

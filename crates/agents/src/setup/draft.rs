@@ -18,6 +18,8 @@ pub(super) struct Draft {
     /// With links resolved, so that a link to it stays one.
     place: PathBuf,
     is_linked: bool,
+    /// That of its project, unless it is the user's own.
+    root: Option<PathBuf>,
     original: Option<String>,
 }
 
@@ -37,13 +39,19 @@ impl Draft {
             let message = format!("{name} leads out of the project, to {}", place.display());
             return Err(failure("outside_root", message));
         }
-        Self::open(name, path, place)
+        Ok(Self { root: Some(root.to_owned()), ..Self::open(name, path, place)? })
     }
 
     fn open(name: String, path: &Path, place: PathBuf) -> Result<Self, Error> {
         let original = read(&place).map_err(|error| cannot("read", &name, &error))?;
-        let mut draft =
-            Self { name, text: String::new(), place, is_linked: path.is_symlink(), original };
+        let mut draft = Self {
+            name,
+            text: String::new(),
+            place,
+            is_linked: path.is_symlink(),
+            root: None,
+            original,
+        };
         draft.text = draft.parts().1.to_owned();
         Ok(draft)
     }
@@ -80,7 +88,7 @@ impl Draft {
     pub fn save(&self) -> Result<(), Error> {
         let saved = match &*self.text {
             _ if !self.is_changed() => Ok(()),
-            "" if !self.is_linked => fs::remove_file(&self.place),
+            "" if !self.is_linked => self.remove(),
             // What a link leads to must stay, and stay readable.
             "" if self.name.contains(".json") => self.replace("{}\n"),
             text => self.replace(text),
@@ -88,11 +96,22 @@ impl Draft {
         saved.map_err(|error| cannot("write", &self.name, &error))
     }
 
+    /// An empty folder would make a project seem to use the client.
+    fn remove(&self) -> io::Result<()> {
+        fs::remove_file(&self.place)?;
+        if let Some((folder, root)) = self.place.parent().zip(self.root.as_deref())
+            && folder != root
+        {
+            _ = fs::remove_dir(folder);
+        }
+        Ok(())
+    }
+
     /// A reader sees the old file or the new, and never a part.
     fn replace(&self, text: &str) -> io::Result<()> {
         let folder = self.place.parent().ok_or(ErrorKind::IsADirectory)?;
         fs::create_dir_all(folder)?;
-        let mut builder = tempfile::Builder::new();
+        let builder = tempfile::Builder::new();
         let mut file = match fs::metadata(&self.place) {
             Ok(old) => {
                 let file = builder.tempfile_in(folder)?;
@@ -105,7 +124,9 @@ impl Draft {
                 file.as_file().set_permissions(old.permissions())?;
                 file
             }
-            Err(_) => builder.prefix(".fathom").make_in(folder, |it| fs::File::create_new(it))?,
+            // A client may go on to keep tokens here, so only its owner can read it.
+            Err(_) if self.root.is_none() => builder.tempfile_in(folder)?,
+            Err(_) => builder.make_in(folder, |it| fs::File::create_new(it))?,
         };
         file.write_all([self.parts().0, text].concat().as_bytes())?;
         file.as_file().sync_all()?;

@@ -175,6 +175,7 @@ fn without_a_name_it_takes_the_clients_that_it_finds() {
 
     assert_eq!(sandbox.setup("--remove").answer().lines().count(), 2);
     assert_eq!(sandbox.setup("--remove").answer(), "There is nothing to remove.\n");
+    assert!(!sandbox.path(".cursor").exists());
     assert!(sandbox.path("../home/.cursor/mcp.json").exists());
 }
 
@@ -209,7 +210,8 @@ fn a_users_files_are_where_the_variables_say_from_any_folder() {
         let mut command = sandbox.setup_command(&format!("{client} --user"));
         run(command.env(variable, sandbox.path("moved")).current_dir(sandbox.path("../home")))
             .answer();
-        assert!(sandbox.path("moved").join(file).exists(), "{client}");
+        let written = fs::metadata(sandbox.path("moved").join(file)).unwrap();
+        assert_eq!(written.permissions().mode() & 0o777, 0o600, "{client}");
     }
 }
 
