@@ -93,6 +93,16 @@ impl Index {
         list_notes(ListNotes) -> List<Note>;
         /// Deletes a note.
         delete_note(DeleteNote) -> NoteChange;
+        /// Replaces a declaration. After any edit, this index is out of date.
+        edit_replace(EditReplace) -> Edited;
+        /// Inserts code before a declaration.
+        edit_insert_before(EditInsertBefore) -> Edited;
+        /// Inserts code after a declaration.
+        edit_insert_after(EditInsertAfter) -> Edited;
+        /// Deletes a declaration.
+        edit_delete(EditDelete) -> Edited;
+        /// Renames a symbol across the project.
+        edit_rename(EditRename) -> Edited;
     }
 
     /// Writes the whole graph to `out`, a record at a time.

@@ -66,7 +66,7 @@ impl Options {
     }
 }
 
-/// A folder of code. Each call reads its settings and files anew, and none writes into it.
+/// A folder of code. Each call reads its settings and files anew, and only an edit writes into it.
 pub struct Project {
     host: host::Project,
     location: Location,

@@ -67,7 +67,10 @@ impl WorkTree for Writer {
         // Two fathoms must not both find a file as they expect it. Not every system locks a folder.
         let _lock = File::open(&self.root).inspect(|root| _ = root.lock());
         let mut new_folders = Vec::new();
-        let staged = changes.iter().map(|change| self.stage(change, &mut new_folders));
+        let staged = changes.iter().enumerate().map(|(position, change)| {
+            let origin = changes.get(position + 1).filter(|it| it.after.is_none());
+            self.stage(change, origin, &mut new_folders)
+        });
         let outcome = staged.collect::<Result<Vec<_>, _>>().and_then(|mut staged| {
             // As late as can be, since other programs heed no lock.
             changes.iter().try_for_each(|change| self.expect(change))?;
@@ -116,6 +119,7 @@ impl Writer {
     fn stage<'a>(
         &self,
         change: &'a Change,
+        origin: Option<&Change>,
         new_folders: &mut Vec<PathBuf>,
     ) -> Result<Staged<'a>, Error> {
         let mut stage = || {
@@ -131,7 +135,8 @@ impl Writer {
                     fs::create_dir(folder)?;
                     new_folders.push(folder.to_owned());
                 }
-                new = Some(write_beside(&place, bytes, old.as_ref())?);
+                let moved = origin.and_then(|it| self.place(&it.path).ok()?.metadata().ok());
+                new = Some(write_beside(&place, bytes, old.as_ref().or(moved.as_ref()))?);
             }
             Ok(Staged { change, place, old, new })
         };
@@ -224,7 +229,8 @@ mod tests {
             change("created", None, Some("new")),
             change("taken", None, Some("new")),
         ];
-        let mut staged = changes.each_ref().map(|it| writer.stage(it, &mut Vec::new()).unwrap());
+        let mut staged =
+            changes.each_ref().map(|it| writer.stage(it, None, &mut Vec::new()).unwrap());
         fs::write(root.join("taken"), "theirs").unwrap();
 
         assert!(swap_in(&mut staged).unwrap_err().to_string().starts_with("cannot write taken"));

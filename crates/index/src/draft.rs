@@ -11,11 +11,10 @@ use codefathom_languages::ModuleSettings;
 use codefathom_model::FileId;
 
 use crate::{
-    Entry, Error, FileInfo, Files, Index, Listing, Part, Pipeline, Report, Row, Snapshot, Store,
-    workers,
+    Entry, Error, FileInfo, Files, Index, Listing, Part, Pipeline, Row, Snapshot, Store, workers,
 };
 
-pub(crate) fn draft(index: &Index, edited: &[(FileId, &[u8])]) -> Result<(Index, Report), Error> {
+pub(crate) fn draft(index: &Index, edited: &[(FileId, &[u8])]) -> Result<Index, Error> {
     let manifest = &index.contents.manifest;
     let entries = index.files().iter().zip(&manifest.records).map(|(info, record)| {
         let source = record.source.as_ref();
@@ -38,7 +37,8 @@ pub(crate) fn draft(index: &Index, edited: &[(FileId, &[u8])]) -> Result<(Index,
     };
     let store = DraftStore { below: Arc::clone(&index.contents.store), added: Mutex::default() };
     let listing = Listing { files: entries, skipped: index.skipped().to_vec() };
-    workers(Some(rayon::current_num_threads()))?.install(|| pipeline.run(listing, Box::new(store)))
+    let workers = workers(Some(rayon::current_num_threads()))?;
+    Ok(workers.install(|| pipeline.run(listing, Box::new(store)))?.0)
 }
 
 struct DraftFiles {

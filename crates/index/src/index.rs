@@ -6,8 +6,8 @@ use codefathom_model::{Body, FileId, Links, Outline, SkipCause, Skipped};
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::{
-    ConfigProblem, Content, Derived, Error, FileInfo, Files, Listing, Report, Shelf, Snapshot,
-    Term, contents::Contents, decode, draft::draft, manifest::Record, numbering::lasting,
+    ConfigProblem, Content, Derived, Error, FileInfo, Files, Listing, Shelf, Snapshot, Term,
+    contents::Contents, decode, draft::draft, manifest::Record, numbering::lasting,
     terms::StoredTerm,
 };
 
@@ -114,7 +114,7 @@ impl Snapshot for Index {
         self.reader.read_now(&self.files[file.index()].path, bytes)
     }
 
-    fn draft(&self, edited: &[(FileId, &[u8])]) -> Result<(Index, Report), Error> {
+    fn draft(&self, edited: &[(FileId, &[u8])]) -> Result<Index, Error> {
         draft(self, edited)
     }
 

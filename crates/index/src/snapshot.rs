@@ -10,7 +10,7 @@ use codefathom_languages::Language;
 use codefathom_link::ConfigProblem;
 use codefathom_model::{Body, FileId, FileRole, Key, Links, Outline, SkipCause, Skipped, Symbol};
 
-use crate::{Error, Index, Report, Shelf};
+use crate::{Error, Index, Shelf};
 
 /// A file of the project.
 #[derive(Debug, Clone)]
@@ -103,5 +103,5 @@ pub trait Snapshot: Sync {
 
     /// The project as it would be if these files held these bytes. Each file keeps its id, and
     /// nothing is saved.
-    fn draft(&self, edited: &[(FileId, &[u8])]) -> Result<(Index, Report), Error>;
+    fn draft(&self, edited: &[(FileId, &[u8])]) -> Result<Index, Error>;
 }

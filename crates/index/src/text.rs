@@ -31,6 +31,19 @@ pub fn decode(bytes: &[u8]) -> Option<Cow<'_, str>> {
     (!text.starts_with('\0')).then(|| with_line_feeds(text))
 }
 
+/// The encoding that text added to `bytes` should have, and the length of their byte order mark.
+pub(crate) fn saved_as(bytes: &[u8]) -> (&'static Encoding, usize) {
+    let head = &bytes[..bytes.len().min(BINARY_PROBE)];
+    let unmarked = || {
+        let has_utf8 = bytes.utf8_chunks().any(|it| !it.valid().is_ascii());
+        let is_utf8 = str::from_utf8(bytes).is_ok();
+        let wide = memchr::memchr(0, head).and_then(|_| unmarked_utf16(head));
+        let declared = || declared_encoding(bytes).filter(|_| !(is_utf8 && has_utf8));
+        wide.or_else(declared).unwrap_or(if is_utf8 || has_utf8 { UTF_8 } else { WINDOWS_1252 })
+    };
+    Encoding::for_bom(bytes).unwrap_or_else(|| (unmarked(), 0))
+}
+
 /// The text of the manifest or config at `path`, as a strict parser takes it. Of a merge conflict
 /// only our side is left, as the two sides would set one key twice.
 pub fn decode_config(path: &str, bytes: &[u8]) -> Option<String> {

@@ -13,7 +13,8 @@ pub trait WorkTree: Sync {
     fn list(&self, folder: &str) -> Result<Vec<String>, Error>;
 
     /// Makes all of `changes` or none. A replaced file keeps its permissions, and a new one gets
-    /// the folders that it needs.
+    /// the folders that it needs. One that is created right before another is removed is that
+    /// file moved, and takes its permissions.
     fn commit(&self, changes: &[Change]) -> Result<(), Error>;
 }
 

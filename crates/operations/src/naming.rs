@@ -123,7 +123,7 @@ fn inherited(code: &Code, written: &str) -> Result<Vec<DeclRef>> {
     Ok(found.into_iter().collect())
 }
 
-fn split_position(written: &str) -> Option<(&str, u32, Option<u32>)> {
+pub(crate) fn split_position(written: &str) -> Option<(&str, u32, Option<u32>)> {
     let (rest, last) = split_number(written)?;
     Some(split_number(rest).map_or((rest, last, None), |(path, line)| (path, line, Some(last))))
 }

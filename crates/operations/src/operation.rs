@@ -28,6 +28,11 @@ pub static OPERATIONS: &[Entry] = &[
     Entry::of::<WriteNote>(),
     Entry::of::<ReadNote>(),
     Entry::of::<DeleteNote>(),
+    Entry::of::<EditReplace>(),
+    Entry::of::<EditInsertBefore>(),
+    Entry::of::<EditInsertAfter>(),
+    Entry::of::<EditDelete>(),
+    Entry::of::<EditRename>(),
 ];
 
 /// A request. Its fields are its flags and its schema, and its doc comment is its help.

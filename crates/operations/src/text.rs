@@ -105,6 +105,12 @@ impl Text {
         self
     }
 
+    /// Adds a whole line, and keeps the spaces at its end.
+    pub fn verbatim_line(&mut self, line: &str) -> &mut Self {
+        self.plain(line).written.push('\n');
+        self
+    }
+
     /// Leaves one blank line, unless nothing precedes it.
     pub fn paragraph(&mut self) -> &mut Self {
         if !self.written.is_empty() && !self.written.ends_with("\n\n") {

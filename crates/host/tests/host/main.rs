@@ -8,3 +8,4 @@ mod secrets;
 mod store;
 mod transfer;
 mod walk;
+mod writer;

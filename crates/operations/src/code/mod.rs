@@ -32,7 +32,7 @@ pub(crate) use self::{
     source::Source,
     symbols::{is_in_test_module, is_member},
     tidy::{clip, compact},
-    tokens::{Token, tokens},
+    tokens::{Token, placed_tokens, tokens},
     verdict::{cause_words, is_overloadable},
 };
 pub use self::{imports::ImportedName, paths::Location};

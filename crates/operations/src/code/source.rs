@@ -31,6 +31,10 @@ impl Source {
         span.text(&self.text)
     }
 
+    pub fn all(&self) -> &str {
+        &self.text
+    }
+
     pub fn whole(&self) -> Span {
         Span::new(0, self.text.len() as u32)
     }

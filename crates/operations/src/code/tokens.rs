@@ -3,6 +3,7 @@
 use std::iter;
 
 use codefathom_languages::Language;
+use codefathom_model::Span;
 
 use super::tidy::{Syntax, token_length};
 
@@ -15,6 +16,17 @@ pub(crate) enum Token {
     Literal,
     /// One character of punctuation.
     Mark,
+}
+
+/// The tokens of `code`, each with its place.
+pub(crate) fn placed_tokens<'t>(
+    code: &'t str,
+    language: Option<&Language>,
+) -> impl Iterator<Item = (Token, Span)> + use<'t> {
+    tokens(code, language).map(move |(token, text)| {
+        let start = (text.as_ptr().addr() - code.as_ptr().addr()) as u32;
+        (token, Span::new(start, start + text.len() as u32))
+    })
 }
 
 /// The tokens of `code`, each with its text.

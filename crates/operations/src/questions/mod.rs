@@ -4,6 +4,7 @@ mod callees;
 mod callers;
 mod deps;
 mod doctor;
+mod edit;
 mod explore;
 pub(crate) mod export;
 pub(crate) mod files;
@@ -24,6 +25,10 @@ pub use self::{
     callers::Callers,
     deps::{Dependencies, Dependency, Deps, Import, Package},
     doctor::{CauseCount, Doctor, Health, LanguageHealth, Outcomes, Problem},
+    edit::{
+        EditDelete, EditInsertAfter, EditInsertBefore, EditMode, EditRename, EditReplace, Edited,
+        EditedFile,
+    },
     explore::{Exploration, Explore, Explored, Few},
     export::{Export, ExportFormat},
     files::{FileEntry, Files, Rule},

@@ -3,6 +3,7 @@
 #![expect(clippy::unwrap_used, reason = "a test's helpers fail as the test does")]
 
 mod calls;
+mod edit;
 mod explore;
 mod export;
 mod grep;
@@ -129,12 +130,8 @@ impl Project {
 
     /// Asks as the command line does. No argument may hold a space.
     fn ask(&self, line: &str, format: Format) -> Result<String, Error> {
-        let is_called = |it: &&Entry| format!("{line} ").starts_with(&format!("{} ", it.name));
-        let entry = OPERATIONS.iter().find(is_called).unwrap();
-        let words = line.split(' ').skip(entry.name.matches(' ').count());
-        let flags = (entry.flags)(clap::Command::new(entry.name));
-        (entry.from_flags)(&flags.try_get_matches_from(words).unwrap())?(&self.code(format))
-            .map(|reply| reply.output)
+        let (entry, flags) = parse(line);
+        (entry.from_flags)(&flags)?(&self.code(format)).map(|reply| reply.output)
     }
 
     fn text(&self, line: &str) -> String {
@@ -153,6 +150,14 @@ impl Project {
     fn rows(&self, line: &str, keys: &str) -> Vec<String> {
         rows(&self.json(line)["results"], keys)
     }
+}
+
+fn parse(line: &str) -> (&'static Entry, clap::ArgMatches) {
+    let is_called = |it: &&Entry| format!("{line} ").starts_with(&format!("{} ", it.name));
+    let entry = OPERATIONS.iter().find(is_called).unwrap();
+    let words = line.split(' ').skip(entry.name.matches(' ').count());
+    let flags = (entry.flags)(clap::Command::new(entry.name));
+    (entry, flags.try_get_matches_from(words).unwrap())
 }
 
 fn rows(list: &Value, keys: &str) -> Vec<String> {

@@ -1,0 +1,131 @@
+//! Members whose names are not the project's to choose, because a library or the language calls
+//! them. Libraries are not read, so this goes by what the project's own code gives away.
+
+use std::collections::BTreeSet;
+
+use codefathom_model::{DeclKind, Expr, Flags, Outcome, Span};
+
+use super::group::Group;
+use crate::{
+    Side,
+    code::{DeclRef, File, is_member, tokens},
+    error::Result,
+};
+
+impl Group<'_, '_> {
+    /// Why the name may belong to a library: as objections, and as lesser doubts.
+    pub fn library_claims(&mut self) -> Result<(Vec<String>, Vec<String>)> {
+        let (code, mut bases) = (self.code, BTreeSet::new());
+        for at in self.decls.clone() {
+            let (file, decl) = (code.file(at.file)?, code.decl(at)?);
+            if let Some(claim) = self.sure_claim(file, at)? {
+                return Ok((vec![format!("{} {claim}", code.id(at)?)], Vec::new()));
+            }
+            if is_member(decl) && self.may_override_unmarked(file, at)? {
+                for owner in BTreeSet::from_iter(self.relatives(at)?.into_iter().flatten()) {
+                    bases.extend(self.library_supertypes(owner)?);
+                }
+            }
+        }
+        if bases.is_empty() {
+            return Ok(Default::default());
+        }
+        let (name, bases) = (self.name, Vec::from_iter(bases).join("`, `"));
+        let mut references = self.spots.values().flat_map(|it| &it.references);
+        let evidence = if self.dialect.is_often_overridden(name)
+            || references.any(|it| matches!(it.outcome, Outcome::External(_)))
+        {
+            "libraries use that name"
+        } else if self.sites.is_empty() {
+            "nothing in the project uses it"
+        } else {
+            let note = format!("Libraries are not read: check that `{bases}` has no `{name}`.");
+            return Ok((Vec::new(), vec![note]));
+        };
+        Ok((vec![format!("`{name}` may override a member of `{bases}`: {evidence}")], Vec::new()))
+    }
+
+    fn sure_claim(&mut self, file: &File, at: DeclRef) -> Result<Option<&'static str>> {
+        let (decl, body) = (&file.outline[at.decl], file.body()?);
+        let parameters = body[body.shape(at.decl).parameters].iter();
+        let parameters =
+            parameters.filter(|&&it| !file.outline[it].flags.contains(Flags::RECEIVER));
+        let parameters = decl.kind.is_function().then(|| parameters.count());
+        let block = decl.parent.filter(|&it| file.outline[it].kind == DeclKind::Extension);
+        let is_in_trait_impl = block.is_some_and(|it| !body.shape(it).interfaces.is_empty());
+        if !is_member(decl) && !is_in_trait_impl {
+            let is_entry = decl.kind == DeclKind::Function && self.dialect.is_entry(self.name);
+            return Ok(is_entry.then_some("is run because of its name"));
+        }
+        if self.dialect.is_hook(self.name, parameters) {
+            return Ok(Some("has a name that the language or its library calls"));
+        }
+        let head = file.source()?.text(Span::new(decl.span.start, decl.signature.end));
+        let mut words = tokens(head, file.info.language).map(|it| it.1);
+        let is_marked = words.any(|it| matches!(it, "override" | "Override") && it != self.name);
+        let first = self.code.first(at)?;
+        let is_topmost = self.graph.lineage.next_to(first, Side::Above)?.is_empty();
+        Ok(((is_marked || is_in_trait_impl) && is_topmost)
+            .then_some("overrides a library's member"))
+    }
+
+    /// Whether a member could override another without saying so.
+    fn may_override_unmarked(&self, file: &File, at: DeclRef) -> Result<bool> {
+        let decl = &file.outline[at.decl];
+        let is_hidden = decl.flags.intersects(Flags::PRIVATE | Flags::STATIC);
+        Ok(match self.dialect.name {
+            "rust" => false,
+            "python" => decl.kind != DeclKind::EnumMember && !decl.flags.contains(Flags::ASSIGNED),
+            "script" => !is_hidden && decl.kind != DeclKind::EnumMember,
+            "c" => decl.kind.is_function() && !decl.flags.contains(Flags::STATIC),
+            _ => !is_hidden && (decl.kind.is_function() || decl.flags.contains(Flags::PROPERTY)),
+        })
+    }
+
+    /// The supertypes that a type names and the project does not declare.
+    fn library_supertypes(&mut self, owner: DeclRef) -> Result<Vec<String>> {
+        let mut found = Vec::new();
+        for holder in self.code.holders(owner)? {
+            let file = self.code.file(holder.file)?;
+            let (body, shape) = (file.body()?, file.body()?.shape(holder.decl));
+            for &base in body[shape.bases].iter().chain(&body[shape.interfaces]) {
+                let named = match body[base].expr {
+                    Expr::Apply { generic: named, .. } | Expr::Index { object: named, .. } => named,
+                    _ => base,
+                };
+                let Some(reference) = file.references_at(named)?.first() else { continue };
+                let is_own = matches!(reference.outcome, Outcome::Bound { .. });
+                if !is_own && !self.dialect.is_marker(file.spelling(reference)) {
+                    found.push(file.code(body[named].span)?);
+                }
+            }
+        }
+        if self.dialect.name == "go" {
+            found.extend(self.asserted_interfaces(owner)?);
+        }
+        Ok(found)
+    }
+
+    /// The library's interfaces in assertions such as `var _ io.Reader = (*T)(nil)`.
+    fn asserted_interfaces(&mut self, owner: DeclRef) -> Result<Vec<String>> {
+        let mut found = Vec::new();
+        for hit in self.graph.uses(owner)? {
+            let file = self.code.file(hit.file)?;
+            let source = file.source()?;
+            let line = source.line_span(source.line(hit.reference.span.start)).unwrap_or_default();
+            let words = source.text(line).split_whitespace().skip_while(|&it| it == "var");
+            if let ["_", interface, "=", ..] = Vec::from_iter(words)[..] {
+                let mut before = file.references()?.iter().filter(|it| {
+                    line.start <= it.span.start && it.span.start < hit.reference.span.start
+                });
+                if before.any(|it| {
+                    matches!(it.outcome, Outcome::External(_))
+                        && interface.ends_with(file.spelling(it))
+                }) {
+                    found.push(interface.to_owned());
+                }
+            }
+        }
+        Ok(found)
+    }
+}

@@ -1,0 +1,221 @@
+//! From a group to the patch that renames it.
+
+use std::collections::BTreeSet;
+
+use codefathom_model::{
+    Cause, DeclId, DeclKind, Expr, FileId, Flags, Outcome, Reference, Role, Span,
+};
+
+use super::{
+    super::{patch::Patch, trial::Trial},
+    group::{Group, Half, Spot},
+};
+use crate::{
+    code::{DeclRef, File},
+    error::Result,
+    graph::Hit,
+};
+
+impl Group<'_, '_> {
+    pub fn patch(&self, new: &str) -> Result<Patch> {
+        let (old, mut patch) = (self.name, Patch::default());
+        let name_at = |start: u32| Span::new(start, start + old.len() as u32);
+        for (&(id, start), spot) in &self.spots {
+            let file = self.code.file(id)?;
+            if let Some((moves, stays)) = self.overloads_imported(file, spot)? {
+                let line = file.source()?.line_span(file.source()?.line(start)).unwrap_or_default();
+                if moves && stays {
+                    let before = file.source()?.text(Span::new(line.start, start));
+                    patch.add(id, Span::new(line.end, line.end), format!("\n{before}{new};"));
+                } else if moves {
+                    patch.add(id, name_at(start), new);
+                }
+                continue;
+            }
+            match self.halves(file, spot)?[..] {
+                [] => {}
+                [half] if file.is_shorthand(spot)? => {
+                    let (key, value) = if half == Half::Key { (new, old) } else { (old, new) };
+                    let modes = binding_modes(&file.source()?.all()[..start as usize]);
+                    let whole = Span::new(start - modes.len() as u32, name_at(start).end);
+                    patch.add(id, whole, format!("{key}: {modes}{value}"));
+                }
+                _ => patch.add(id, name_at(start), new),
+            }
+        }
+        for &at in &self.decls {
+            let (file, decl) = (self.code.file(at.file)?, self.code.decl(at)?);
+            let doc = file.source()?.text(decl.doc).strip_prefix("// ");
+            let is_opened =
+                doc.and_then(|it| it.strip_prefix(old)).is_some_and(|it| it.starts_with(' '));
+            let start = decl.doc.start + "// ".len() as u32;
+            if self.dialect.name == "go" && is_opened && !patch.replaces(at.file, start) {
+                patch.add(at.file, name_at(start), new);
+            }
+            if self.code.symbol_kind(at)?.is_type() {
+                for start in self.destructors(at)? {
+                    if !patch.replaces(start.0, start.1) {
+                        patch.add(start.0, name_at(start.1), new);
+                    }
+                }
+                let folder = file.path().strip_suffix(&format!("{old}.java"));
+                if let Some(folder) = folder.filter(|it| it.is_empty() || it.ends_with('/')) {
+                    patch.moves.insert(at.file, format!("{folder}{new}.java"));
+                }
+            }
+        }
+        Ok(patch)
+    }
+
+    /// The halves of a spot that the rename changes.
+    fn halves(&self, file: &File, spot: &Spot) -> Result<Vec<Half>> {
+        let is_renamed = |it: DeclRef| self.decls.contains(&it) || self.aliases.contains(&it);
+        let decls = spot.decls.iter().filter(|&&it| is_renamed(file.at(it)));
+        let mut halves: BTreeSet<_> = decls.map(|&it| file.half_of_decl(it)).collect();
+        for reference in spot.references.iter().filter(|it| self.has_site(file.id, it)) {
+            halves.insert(file.half_of(reference)?);
+        }
+        Ok(Vec::from_iter(halves))
+    }
+
+    /// Where the destructors of a type spell its name.
+    fn destructors(&self, class: DeclRef) -> Result<Vec<(FileId, u32)>> {
+        let mut found = Vec::new();
+        for member in self.code.members(class)? {
+            for place in self.code.places(member)? {
+                let (file, decl) = (self.code.file(place.file)?, self.code.decl(place)?);
+                let head = file.source()?.text(decl.signature);
+                let tilde =
+                    head.find(&format!("~{}", self.name)).filter(|_| decl.kind.is_function());
+                found.extend(tilde.map(|at| (file.id, decl.signature.start + at as u32 + 1)));
+            }
+        }
+        Ok(found)
+    }
+
+    /// If `spot` imports overloads of which only some are renamed: whether its file uses any of
+    /// those, and any of the rest.
+    fn overloads_imported(&self, file: &File, spot: &Spot) -> Result<Option<(bool, bool)>> {
+        let imported = spot.references.iter().find_map(|it| match it.outcome {
+            Outcome::Bound { target, .. } if it.role == Role::Import => Some(target),
+            _ => None,
+        });
+        let Some(imported) = imported else { return Ok(None) };
+        let (renamed, kept): (Vec<_>, Vec<_>) =
+            self.overloads(imported)?.into_iter().partition(|it| self.decls.contains(it));
+        if renamed.is_empty() || kept.is_empty() {
+            return Ok(None);
+        }
+        let (mut moves, mut stays) = (false, false);
+        for (_, spot) in self.spots.range((file.id, 0)..=(file.id, u32::MAX)) {
+            for reference in spot.references.iter().filter(|it| it.role != Role::Import) {
+                if file.half_of(reference)? == Half::Value {
+                    *(if self.has_site(file.id, reference) { &mut moves } else { &mut stays }) =
+                        true;
+                }
+            }
+        }
+        Ok(Some((moves, stays)))
+    }
+
+    /// The functions of the name that are declared beside `function`, itself included.
+    fn overloads(&self, function: DeclRef) -> Result<Vec<DeclRef>> {
+        let file = self.code.file(function.file)?;
+        if function.decl == DeclId::MODULE || !file.has_overloads() {
+            return Ok(Vec::new());
+        }
+        let parent = file.outline[function.decl].parent;
+        let is_beside = |it: &DeclId| {
+            file.outline[*it].parent == parent && file.outline[*it].kind.is_function()
+        };
+        Ok(file.named(self.key()).filter(is_beside).map(|it| file.at(it)).collect())
+    }
+
+    /// Takes in the calls that fit several overloads if all of those are renamed. Otherwise returns
+    /// those that may mean a renamed one, since neither name is safe for them.
+    pub fn settle_ties(&mut self) -> Result<Vec<Hit>> {
+        let mut ties = Vec::new();
+        for (&(file, _), spot) in &self.spots {
+            for &reference in &spot.references {
+                if reference.outcome == Outcome::Unbound(Cause::UnknownOverload)
+                    && self.takes_arguments(self.code.file(file)?, &reference)?
+                {
+                    ties.push(Hit { file, reference });
+                }
+            }
+        }
+        if ties.is_empty() {
+            return Ok(ties);
+        }
+        // Under a name that nothing else has, only the calls that reach the group still find a target.
+        let settled = self.sites.len();
+        self.sites.extend(&ties);
+        let probe = Trial::new(self.code, self.patch(&format!("{}_fathom_probe", self.name))?)?;
+        self.sites.truncate(settled);
+        let (after, mut reaching) = (probe.after(), Vec::new());
+        for tie in ties {
+            let start = probe.patch.forward(tie.file, tie.reference.span.start).start;
+            let mut now =
+                after.file(tie.file)?.references()?.iter().filter(|it| it.span.start == start);
+            if now.any(|it| {
+                matches!(
+                    it.outcome,
+                    Outcome::Bound { .. } | Outcome::Unbound(Cause::UnknownOverload)
+                )
+            }) {
+                reaching.push(tie);
+            }
+        }
+        if !self.leaves_overloads()? {
+            self.sites.append(&mut reaching);
+        }
+        Ok(reaching)
+    }
+
+    fn leaves_overloads(&mut self) -> Result<bool> {
+        for function in self.decls.clone() {
+            let mut all = self.overloads(function)?;
+            for owner in self.relatives(function)?.into_iter().flatten() {
+                all.extend(self.members_named(owner, self.key())?);
+            }
+            for other in all {
+                if !self.decls.contains(&other) && self.code.kind(other)?.is_function() {
+                    return Ok(true);
+                }
+            }
+        }
+        Ok(false)
+    }
+
+    /// Whether a function of the group can take as many arguments as a reference passes.
+    fn takes_arguments(&self, file: &File, reference: &Reference) -> Result<bool> {
+        let body = file.body()?;
+        let Some(Expr::Call { arguments, .. }) = reference.call.map(|it| body[it].expr) else {
+            return Ok(true);
+        };
+        let passed = body[arguments].len();
+        for &function in &self.decls {
+            let (home, body) =
+                (self.code.file(function.file)?, self.code.file(function.file)?.body()?);
+            let parameters = &body[body.shape(function.decl).parameters];
+            let having = |flags| {
+                parameters.iter().filter(|&&it| home.outline[it].flags.intersects(flags)).count()
+            };
+            let least = parameters.len() - having(Flags::OPTIONAL | Flags::REST | Flags::RECEIVER);
+            let is_function = !matches!(home.outline[function.decl].kind, DeclKind::Field);
+            if is_function
+                && least <= passed
+                && (passed <= parameters.len() || having(Flags::REST) > 0)
+            {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+}
+
+/// The `ref` and `mut` at the end of `code`, which in a pattern belong to the value.
+fn binding_modes(code: &str) -> &str {
+    let modes = ["ref mut ", "ref ", "mut "].into_iter().find(|it| code.ends_with(it));
+    modes.unwrap_or_default()
+}
