@@ -1,6 +1,7 @@
 //! A manifest and the rows that it refers to, decoded on first use.
 
 use std::{
+    any::Any,
     borrow::Cow,
     sync::{Arc, OnceLock},
 };
@@ -8,7 +9,8 @@ use std::{
 use codefathom_model::{Body, Facts, FileId, Links, Outline};
 
 use crate::{
-    Derived, Error, Part, Store,
+    Error, Part, Store,
+    cells::Cells,
     configs::Resolver,
     manifest::{Manifest, Record, StoredFacts, StoredLinks},
     numbering::{Numbering, Renumbering},
@@ -22,9 +24,9 @@ pub(crate) struct Contents {
     pub manifest: Manifest,
     pub numbering: Arc<Numbering>,
     pub postings: Postings,
-    decoded: Vec<OnceLock<Arc<Decoded>>>,
-    links: Vec<OnceLock<Arc<Links>>>,
-    pub derived: Vec<Derived>,
+    decoded: Cells<Arc<Decoded>>,
+    links: Cells<Arc<Links>>,
+    pub derived: Cells<Arc<dyn Any + Send + Sync>>,
     /// Module look-up for these paths and configs, once it has been needed.
     pub resolver: Option<Arc<Resolver>>,
 }
@@ -41,7 +43,7 @@ impl Contents {
     pub fn new(store: Box<dyn Store>, manifest: Manifest) -> Self {
         let (numbering, postings) = (Arc::new(Numbering::new(&manifest)), Postings::new(&manifest));
         let count = manifest.records.len();
-        let (decoded, links) = (vec![OnceLock::new(); count], vec![OnceLock::new(); count]);
+        let (decoded, links) = (Cells::new(count), Cells::new(count));
         Self {
             store: store.into(),
             manifest,
@@ -49,7 +51,7 @@ impl Contents {
             postings,
             decoded,
             links,
-            derived: vec![OnceLock::new(); count],
+            derived: Cells::new(count),
             resolver: None,
         }
     }
@@ -76,9 +78,9 @@ impl Contents {
             };
         }
         let mut next = Self::new(store, manifest);
-        for (record, decoded) in self.manifest.records.iter().zip(&self.decoded) {
+        for (position, record) in self.manifest.records.iter().enumerate() {
             if let Some(file) = next.numbering.file(record.slot) {
-                next.decoded[file.index()] = decoded.clone();
+                next.decoded.replace(file, self.decoded[FileId::new(position)].get().cloned());
             }
         }
         next
@@ -91,19 +93,19 @@ impl Contents {
             body: it.body.into(),
             text: OnceLock::new(),
         });
-        self.decoded[file.index()] = decoded.map(|it| Arc::new(it).into()).unwrap_or_default();
+        self.decoded.replace(file, decoded.map(Arc::new));
         self.replace_links(file, None);
     }
 
     pub fn replace_links(&mut self, file: FileId, links: Option<Links>) {
-        self.links[file.index()] = links.map(|it| Arc::new(it).into()).unwrap_or_default();
-        self.derived[file.index()].take();
+        self.links.replace(file, links.map(Arc::new));
+        self.derived.replace(file, None);
     }
 
     /// Sets the lasting numbers of an edited file's declarations, whose positions have changed.
     pub fn renumber(&mut self, file: FileId, renumbering: Renumbering) -> Result<(), Error> {
         for reader in self.files_with(StoredTerm::Reads(self.record(file).slot))? {
-            self.links[reader.index()].take();
+            self.links.replace(reader, None);
         }
         if let Some(linked) = self.manifest.linked_mut(file) {
             linked.renumbering = renumbering;
@@ -113,7 +115,7 @@ impl Contents {
 
     #[inline]
     fn decoded(&self, file: FileId) -> &Decoded {
-        self.decoded[file.index()].get_or_init(Arc::default)
+        self.decoded[file].get_or_init(Arc::default)
     }
 
     pub fn text(
@@ -146,7 +148,7 @@ impl Contents {
 
     /// The same, but not kept if it has to be decoded.
     pub fn passing_outline(&self, file: FileId) -> Result<Cow<'_, Outline>, Error> {
-        match self.decoded[file.index()].get().and_then(|it| it.outline.get()) {
+        match self.decoded[file].get().and_then(|it| it.outline.get()) {
             Some(outline) => Ok(Cow::Borrowed(outline)),
             None => self
                 .checked(self.stored(file)?.outline.load(&*self.store, Part::Outline))
@@ -160,7 +162,7 @@ impl Contents {
     }
 
     pub fn body_in_memory(&self, file: FileId) -> Option<&Body> {
-        self.decoded[file.index()].get()?.body.get()
+        self.decoded[file].get()?.body.get()
     }
 
     pub fn load_body(&self, file: FileId) -> Result<Body, Error> {
@@ -178,7 +180,7 @@ impl Contents {
                 .map(|()| Arc::new(links))
                 .ok_or_else(|| Error::Damaged("a link leads nowhere".into()))
         };
-        Ok(self.get_or_load(&self.links[file.index()], load)?)
+        Ok(self.get_or_load(&self.links[file], load)?)
     }
 
     /// The files that had `term` when they were last linked, in order, and perhaps a few more.

@@ -107,7 +107,7 @@ impl Snapshot for Index {
     }
 
     fn derived(&self, file: FileId) -> &Derived {
-        &self.contents.derived[file.index()]
+        &self.contents.derived[file]
     }
 
     fn read_now(&self, file: FileId, bytes: &mut Vec<u8>) -> std::io::Result<()> {

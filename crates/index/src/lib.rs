@@ -7,6 +7,7 @@
 //! Internal to `codefathom`: nothing here is a stable API.
 
 mod affected;
+mod cells;
 mod configs;
 mod contents;
 mod draft;

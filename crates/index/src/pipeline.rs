@@ -204,7 +204,8 @@ impl Pipeline<'_> {
     /// Links what the changes can affect, or everything, and removes the rows that they outdate.
     fn relink(&self, run: &mut Run, resolver: &Resolver, is_reset: bool) -> Result<(), Error> {
         let Run { entries, contents, changes, report, .. } = run;
-        let (all, families) = (contents.parsed().count(), &resolver.families[..]);
+        let families = &resolver.families[..];
+        let all = entries.iter().filter(|entry| entry.info.has_facts()).count();
         let is_most = |count: usize| count > FEW_FILES && count > all / 4;
         let plan = match is_reset || is_most(changes.edits.len()) {
             true => Plan::for_all(contents),

@@ -223,6 +223,12 @@ fn by_name(files: &[&File], written: &str, eligible: fn(&Decl) -> bool) -> Resul
     for file in files {
         for (id, decl) in file.outline.decls().filter(|(_, decl)| eligible(decl)) {
             let own = file.name(id)?.trim_start_matches('#');
+            // Setting up a search costs more than ruling most names out.
+            if !own.is_empty()
+                && !written.as_bytes().windows(own.len()).any(|it| it == own.as_bytes())
+            {
+                continue;
+            }
             for (start, _) in written.match_indices(own) {
                 let (stem, suffixes) = written.split_at(start + own.len());
                 if let Some(looseness) = fit_suffixes(file, id, suffixes)? {

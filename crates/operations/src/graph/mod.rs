@@ -148,9 +148,15 @@ impl<'c, 'a> Graph<'c, 'a> {
                 Expr::Name { name, .. } | Expr::Member { name, .. } => Some(name),
                 _ => None,
             };
-            if let Some(few) =
-                file.few_references(|it| Meant::by(file, it.outcome, || name(it)) == Some(wanted))?
-            {
+            let few = match wanted {
+                Meant::Target(wanted) => file.few_references(
+                    |it| matches!(it.outcome, Outcome::Bound { target, .. } if target == wanted),
+                )?,
+                Meant::Name(_) => file.few_references(|it| {
+                    Meant::by(file, it.outcome, || name(it)) == Some(wanted)
+                })?,
+            };
+            if let Some(few) = few {
                 hits.extend(few.iter().map(hit));
                 return Ok(());
             }
