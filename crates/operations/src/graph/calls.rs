@@ -1,5 +1,7 @@
 //! Who runs whom: calls as they are bound, and the overrides that they may reach instead.
 
+use std::{collections::hash_map::Entry, rc::Rc};
+
 use codefathom_model::{DeclId, DeclKind, Expr, Flags, Outcome, Reason, Role};
 use rustc_hash::FxHashSet;
 
@@ -102,9 +104,9 @@ impl Graph<'_, '_> {
             }
             call.targets.push(target);
             if self.can_override(target)? {
-                for below in self.lineage.all(target, Side::Below)? {
-                    if self.may_dispatch(hit, below.symbol)? {
-                        call.overrides.push(below.symbol);
+                for &below in self.overrides(target)?.iter() {
+                    if self.may_dispatch(hit, below)? {
+                        call.overrides.push(below);
                     }
                 }
             }
@@ -151,6 +153,16 @@ impl Graph<'_, '_> {
             }
         }
         Ok(next)
+    }
+
+    /// All that overrides `member`. Many calls ask about the same one.
+    fn overrides(&mut self, member: DeclRef) -> Result<Rc<[DeclRef]>> {
+        Ok(Rc::clone(match self.overrides.entry(member) {
+            Entry::Occupied(known) => known.into_mut(),
+            Entry::Vacant(new) => {
+                new.insert(self.lineage.all(member, Side::Below)?.iter().map(|it| it.symbol).collect())
+            }
+        }))
     }
 
     fn can_override(&self, symbol: DeclRef) -> Result<bool> {

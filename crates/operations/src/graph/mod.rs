@@ -7,7 +7,7 @@ mod calls;
 mod chains;
 mod lineage;
 
-use std::collections::hash_map::Entry;
+use std::{collections::hash_map::Entry, rc::Rc};
 
 use codefathom_index::Term;
 use codefathom_model::{
@@ -64,6 +64,7 @@ pub(crate) struct Graph<'c, 'a> {
     pub lineage: Lineage<'c, 'a>,
     /// How often each file has been asked about.
     visits: FxHashMap<FileId, usize>,
+    overrides: FxHashMap<DeclRef, Rc<[DeclRef]>>,
     doubted: FxHashSet<(Key, usize, DeclKind)>,
     /// The references of the files that were read whole.
     tables: FxHashMap<FileId, FxHashMap<Meant, Vec<Reference>>>,
@@ -75,6 +76,7 @@ impl<'c, 'a> Graph<'c, 'a> {
             code,
             lineage: Lineage::new(code),
             visits: FxHashMap::default(),
+            overrides: FxHashMap::default(),
             doubted: FxHashSet::default(),
             tables: FxHashMap::default(),
         }

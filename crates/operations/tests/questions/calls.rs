@@ -201,3 +201,9 @@ fn path_between_files_is_a_chain_of_imports() {
         ["app/main.ts 1 src/index.ts", "src/index.ts 1 src/shape.ts"]
     );
 }
+
+#[test]
+fn a_function_with_thousands_of_twins_that_call_it_is_answered() {
+    let project = Project::new(&[("a.py", &"def g(): g()\n".repeat(30_000))]);
+    assert_eq!(project.json("callees g --limit 1")["total"], 30_000);
+}
