@@ -25,11 +25,14 @@ pub(crate) struct Projects {
     pub writing: Mutex<()>,
 }
 
+/// What indexing is doing, how many steps it has taken, and how many there are.
+type Step = (&'static str, usize, usize);
+
 pub(crate) struct Open {
     root: PathBuf,
     pub project: Box<dyn Project>,
     /// What indexing last reported.
-    pub progress: Arc<Mutex<Option<(&'static str, usize, usize)>>>,
+    pub progress: Arc<Mutex<Option<Step>>>,
 }
 
 pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {

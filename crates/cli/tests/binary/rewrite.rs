@@ -132,6 +132,7 @@ impl Tree {
 }
 
 #[test]
+#[ignore = "needs GNU grep and ripgrep; CI runs it"]
 fn grep_finds_the_same_lines() {
     Tree::new().assert_same(
         "",
@@ -164,6 +165,7 @@ fn grep_finds_the_same_lines() {
 }
 
 #[test]
+#[ignore = "needs GNU grep and ripgrep; CI runs it"]
 fn ripgrep_finds_the_same_lines() {
     Tree::new().assert_same(
         "",
@@ -187,6 +189,7 @@ fn ripgrep_finds_the_same_lines() {
 }
 
 #[test]
+#[ignore = "needs GNU grep and ripgrep; CI runs it"]
 fn git_grep_finds_the_same_lines() {
     Tree::new().assert_same(
         "",
@@ -205,6 +208,7 @@ fn git_grep_finds_the_same_lines() {
 }
 
 #[test]
+#[ignore = "needs GNU grep and ripgrep; CI runs it"]
 fn paths_start_at_the_current_folder() {
     let tree = Tree::new();
     for tool in ["grep -rn", "rg -n", "git grep -n"] {
@@ -217,6 +221,7 @@ fn paths_start_at_the_current_folder() {
 }
 
 #[test]
+#[ignore = "needs GNU grep and ripgrep; CI runs it"]
 fn random_patterns_find_the_same_lines_or_are_left_alone() {
     let (tree, mut random) = (Tree::new(), fastrand::Rng::with_seed(6));
     let mut text = String::new();
@@ -243,6 +248,7 @@ fn random_patterns_find_the_same_lines_or_are_left_alone() {
 }
 
 #[test]
+#[ignore = "needs GNU grep and ripgrep; CI runs it"]
 fn a_file_that_is_read_differently_is_a_doubt_only_where_that_shows() {
     let tree = Tree::new();
     for (content, same, different) in [

@@ -159,9 +159,9 @@ impl Graph<'_, '_> {
     fn overrides(&mut self, member: DeclRef) -> Result<Rc<[DeclRef]>> {
         Ok(Rc::clone(match self.overrides.entry(member) {
             Entry::Occupied(known) => known.into_mut(),
-            Entry::Vacant(new) => {
-                new.insert(self.lineage.all(member, Side::Below)?.iter().map(|it| it.symbol).collect())
-            }
+            Entry::Vacant(new) => new.insert(
+                self.lineage.all(member, Side::Below)?.iter().map(|it| it.symbol).collect(),
+            ),
         }))
     }
 

@@ -1,5 +1,7 @@
 //! What is listed, and what a call gives.
 
+use std::fs;
+
 use serde_json::{Value, json};
 
 use super::client::Client;
@@ -53,6 +55,20 @@ fn profiles_choose_what_is_listed_and_an_unlisted_reader_still_answers() {
     assert_eq!(client.call("nope", json!({}))["error"]["code"], -32602);
     let refused = sandbox.run("mcp --tools grpah");
     assert!(refused.status == 2 && refused.stderr.contains("`grpah`") && refused.stdout.is_empty());
+}
+
+#[test]
+fn a_tool_that_writes_exists_only_when_it_is_chosen() {
+    let sandbox = Sandbox::new();
+    let rename = json!({ "symbol": "send", "new_name": "post" });
+    let refused = Client::ready(&sandbox, "--tools find,graph,change,notes")
+        .call("edit_rename", rename.clone());
+    assert!(refused["error"]["message"].as_str().unwrap().contains("--tools edit"), "{refused}");
+    assert!(fs::read_to_string(sandbox.path("pkg/mail.py")).unwrap().contains("send"));
+
+    let mut client = Client::ready(&sandbox, "--tools default,edit");
+    client.text("edit_rename", rename);
+    assert!(client.text("callers", json!({ "symbol": "post" })).contains("post('ada')"));
 }
 
 #[test]
