@@ -91,12 +91,21 @@ def judge(copy: Copy, known: Counter[str], symbols: list[dict[str, Any]]) -> dic
             # It has changed along with an earlier one.
             later.append(symbol)
         else:
-            verdicts[symbol["id"]] = "refused: " + answer["error"]["message"].splitlines()[-1].strip()
+            verdicts[symbol["id"]] = (
+                "refused: " + answer["error"]["message"].splitlines()[-1].strip()
+            )
     added = copy.errors() - known if made else Counter()
-    print(f"{len(made)} renames add {added.total()} errors", *added, sep="\n  ", file=sys.stderr)
+    print(
+        f"{len(made)} renames add {added.total()} errors",
+        *list(added)[:3],
+        sep="\n  ",
+        file=sys.stderr,
+    )
     if added and len(made) > 1:
         for half in made[::2], made[1::2]:
             verdicts |= judge(copy, known, half)
+        if not any(verdict.startswith("broken") for verdict in verdicts.values()):
+            verdicts[f"{len(made)} renames together"] = f"broken: {next(iter(added))}"
     else:
         verdict = f"broken: {next(iter(added))}" if added else "renamed"
         verdicts |= {symbol["id"]: verdict for symbol in made}

@@ -72,7 +72,9 @@ impl<'a> Cursor<'a> {
             return Some(1);
         }
         let spelled = next.encode_utf8(&mut [0; 4]).to_owned();
-        let is_it = |bytes| self.encoding.decode_without_bom_handling(bytes).0 == spelled;
+        let decoded =
+            |bytes| self.encoding.decode_without_bom_handling_and_without_replacement(bytes);
+        let is_it = |bytes| decoded(bytes).is_some_and(|it| it == spelled);
         // What nothing decodes to is a stray byte.
         Some((1..=4).find(|&width| self.rest.get(..width).is_some_and(is_it)).unwrap_or(1))
     }
@@ -105,6 +107,7 @@ mod tests {
         for (before, new, after) in [
             (&b"\xEF\xBB\xBFa\r\nX\r\nb"[..], "1\n2", &b"\xEF\xBB\xBFa\r\n1\r\n2\r\nb"[..]),
             (b"a\r\nX\nb\r\x1a", "1\n2", b"a\r\n1\n2\nb\r\x1a"),
+            (b"\xEF\xBF\xBD X", "1", b"\xEF\xBF\xBD 1"),
             (b"a\rX", "1\n2", b"a\r1\r2"),
             (b"caf\xE9 X", "é", b"caf\xE9 \xE9"),
             (b"\xC3\xA9 \x80 X", "é", b"\xC3\xA9 \x80 \xC3\xA9"),

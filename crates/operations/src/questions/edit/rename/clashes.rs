@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use codefathom_model::{DeclId, DeclKind, Flags, Key, Outcome, Reference, Role};
+use codefathom_model::{DeclId, DeclKind, FileId, Flags, Key, Outcome, Reference, Role};
 
 use super::{
     super::patch::Patch,
@@ -108,7 +108,7 @@ impl Group<'_, '_> {
             }
         }
         if self.dialect.name == "go" && !new.starts_with(char::is_uppercase) {
-            for hit in &self.sites {
+            for hit in self.sites.values() {
                 let user = code.file(hit.file)?;
                 if let Some(target) = hit.target()
                     && !user.shares_package_with(code.file(target.file)?)
@@ -169,6 +169,8 @@ impl Group<'_, '_> {
         Ok(found)
     }
 
+    /// Whether one of `successors` has the target that `reference` had, or if that had none, whether
+    /// it has stayed clear of the renamed declarations.
     fn keeps_meaning(
         &self,
         file: &File,
@@ -177,30 +179,29 @@ impl Group<'_, '_> {
         patch: &Patch,
         after: &Code,
     ) -> Result<bool> {
-        let name_start = |code: &Code, at: DeclRef| match at.decl {
-            DeclId::MODULE => Ok(u32::MAX),
-            _ => code.decl(at).map(|it| it.name_start),
-        };
-        let is_left_alone = !self.has_site(file.id, reference);
-        let mut is_captured = false;
+        let mut targets = Vec::new();
         for successor in successors {
-            let Outcome::Bound { target: now, .. } = successor.outcome else { continue };
-            let start = name_start(after, now)?;
-            match reference.outcome {
-                Outcome::Bound { target, .. } if target.file == now.file => {
-                    let was = name_start(self.code, target)?;
-                    if was == start && was == u32::MAX
-                        || was != u32::MAX && patch.forward(target.file, was).contains(start)
-                    {
-                        return Ok(true);
-                    }
-                }
-                _ => {}
+            if let Outcome::Bound { target, .. } = successor.outcome {
+                targets.push((target.file, name_start(after, target)?));
             }
-            let is_renamed = patch.written(now.file).any(|it| it.contains(start));
-            is_captured |= is_renamed && is_left_alone && successor.role == reference.role;
         }
-        let is_shorthand = patch.replaces(file.id, reference.span.start);
-        Ok(!matches!(reference.outcome, Outcome::Bound { .. }) && (!is_captured || is_shorthand))
+        if let Outcome::Bound { target, .. } = reference.outcome {
+            let name = name_start(self.code, target)?.map(|it| patch.forward(target.file, it));
+            return Ok(targets.iter().any(|&(file, start)| {
+                file == target.file
+                    && name
+                        .zip(start)
+                        .map_or(name.is_none() && start.is_none(), |it| it.0.contains(it.1))
+            }));
+        }
+        let is_renamed = |&(file, start): &(FileId, Option<u32>)| {
+            patch.written(file).any(|it| start.is_some_and(|start| it.contains(start)))
+        };
+        Ok(patch.replaces(file.id, reference.span.start) || !targets.iter().any(is_renamed))
     }
+}
+
+/// Where the name of a declaration is written. A file has none.
+fn name_start(code: &Code, at: DeclRef) -> Result<Option<u32>> {
+    (at.decl != DeclId::MODULE).then(|| Ok(code.decl(at)?.name_start)).transpose()
 }

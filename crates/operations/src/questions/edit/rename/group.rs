@@ -4,7 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use codefathom_index::Term;
 use codefathom_model::{
-    DeclId, DeclKind, Expr, FileId, Flags, Key, Outcome, Reference, RelationKind, Role, Scope,
+    DeclId, DeclKind, Expr, FileId, Flags, Key, NodeId, Outcome, Reference, RelationKind, Role,
+    Scope,
 };
 
 use super::dialect::Dialect;
@@ -26,7 +27,7 @@ pub(super) struct Group<'c, 'a> {
     /// The imports and exports that pass one of them on under that name.
     pub aliases: BTreeSet<DeclRef>,
     /// The references that spell the name and mean one of them.
-    pub sites: Vec<Hit>,
+    pub sites: BTreeMap<(FileId, NodeId), Hit>,
     /// The files that refer to one of them, by any name.
     pub users: BTreeSet<FileId>,
     /// What each offset with the name declares or refers to, in the files that spell it.
@@ -59,7 +60,7 @@ impl<'c, 'a> Group<'c, 'a> {
             name,
             decls: BTreeSet::new(),
             aliases: BTreeSet::new(),
-            sites: Vec::new(),
+            sites: BTreeMap::new(),
             users: BTreeSet::new(),
             spots: spots(code, file, name)?,
         };
@@ -77,9 +78,13 @@ impl<'c, 'a> Group<'c, 'a> {
         Key::of(self.name)
     }
 
+    pub fn add_sites(&mut self, hits: impl IntoIterator<Item = Hit>) {
+        self.sites.extend(hits.into_iter().map(|it| ((it.file, it.reference.node), it)));
+    }
+
     pub fn has_site(&self, file: FileId, reference: &Reference) -> bool {
         matches!(reference.outcome, Outcome::Bound { target, .. } if self.decls.contains(&target))
-            || self.sites.iter().any(|it| it.file == file && it.reference.node == reference.node)
+            || self.sites.contains_key(&(file, reference.node))
     }
 
     /// The type that declares a member, with all that a value of it may also be an instance of.
@@ -140,6 +145,7 @@ impl<'c, 'a> Group<'c, 'a> {
             );
         } else if is_member(decl) && self.dialect.name != "rust" {
             bound.extend(self.met_in_subtypes(at)?);
+            bound.extend(self.sure_lookalikes(at)?);
         }
         for hit in self.graph.uses(at)? {
             let (user, span) = (code.file(hit.file)?, hit.reference.span);
@@ -152,7 +158,7 @@ impl<'c, 'a> Group<'c, 'a> {
                 {
                     bound.push(target);
                     bound.extend(self.written_with(user, span.start, user.half_of(&reference)?)?);
-                    self.sites.push(Hit { file: hit.file, reference });
+                    self.add_sites([Hit { file: hit.file, reference }]);
                 }
             }
         }
@@ -233,7 +239,7 @@ impl<'c, 'a> Group<'c, 'a> {
             if !self.dialect.is_dynamic() {
                 namesakes.retain(|it| it.1 || Some(it.0) == nearest);
             }
-            if namesakes.iter().any(|it| it.0 == member) && !self.name.starts_with(['#']) {
+            if namesakes.iter().any(|it| it.0 == member) && !self.name.starts_with('#') {
                 found.extend(namesakes.iter().map(|it| it.0));
             }
         }

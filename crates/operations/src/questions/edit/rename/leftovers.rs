@@ -1,5 +1,7 @@
 //! What still spells the old name after a rename, and may have meant the same.
 
+use std::collections::BTreeSet;
+
 use codefathom_index::decode;
 use codefathom_model::{Cause, DeclId, DeclKind, FileId, Outcome, Span};
 
@@ -35,21 +37,31 @@ impl Group<'_, '_> {
     }
 
     /// The sites that `patch` leaves alone, in order, and notes on what else it may have missed.
-    pub fn leftovers(&self, symbol: DeclRef, patch: &Patch) -> Result<(Vec<Site>, Vec<String>)> {
+    pub fn leftovers(
+        &mut self,
+        symbol: DeclRef,
+        patch: &Patch,
+    ) -> Result<(Vec<Site>, Vec<String>)> {
         let (code, name) = (self.code, self.name);
         let detail = Detail { concise: false, explain: false };
         let possible = self.possible(symbol)?;
         let mut sites =
             possible.iter().map(|it| Site::of(code, it, detail)).collect::<Result<Vec<_>>>()?;
+        let mut mentions = BTreeSet::new();
+        for lookalike in self.chance_lookalikes()? {
+            mentions.insert((lookalike.file, code.decl(lookalike)?.name_start));
+        }
         let mut prose = 0;
         for file in self.holding_name(symbol)? {
             let file = code.file(file)?;
             let (offsets, in_prose) = self.unexplained(file, symbol, patch)?;
             prose += in_prose;
-            for offset in offsets {
-                let site = Site::at(file, offset, name, Usage::Mention, Tier::Possible)?;
-                sites.push(Site { code: Some(file.line_at(offset)?), ..site });
-            }
+            mentions.extend(offsets.into_iter().map(|it| (file.id, it)));
+        }
+        for (file, offset) in mentions {
+            let file = code.file(file)?;
+            let site = Site::at(file, offset, name, Usage::Mention, Tier::Possible)?;
+            sites.push(Site { code: Some(file.line_at(offset)?), ..site });
         }
         sites.sort_by(|a, b| (&a.file, a.line, a.column).cmp(&(&b.file, b.line, b.column)));
 

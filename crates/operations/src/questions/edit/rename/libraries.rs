@@ -21,6 +21,16 @@ impl Group<'_, '_> {
             if let Some(claim) = self.sure_claim(file, at)? {
                 return Ok((vec![format!("{} {claim}", code.id(at)?)], Vec::new()));
             }
+            if let Some(owner) = code.owner(at)?.filter(|_| is_member(decl))
+                && code.kind(owner)? == DeclKind::Interface
+                && !decl.flags.contains(Flags::OPTIONAL)
+                && let Some(place) = self.library_value_as(owner)?
+            {
+                let (id, name) = (code.id(owner)?, self.name);
+                let claim =
+                    format!("{place} uses a library's value as {id}, so that has `{name}` too");
+                return Ok((vec![claim], Vec::new()));
+            }
             if is_member(decl) && self.may_override_unmarked(file, at)? {
                 for owner in BTreeSet::from_iter(self.relatives(at)?.into_iter().flatten()) {
                     bases.extend(self.library_supertypes(owner)?);

@@ -9,6 +9,7 @@ mod group;
 mod leftovers;
 mod libraries;
 mod plan;
+mod structural;
 
 use codefathom_model::{DeclId, DeclKind, Flags};
 use schemars::JsonSchema;
@@ -74,7 +75,7 @@ impl Operation for EditRename {
         }
         if self.possible {
             let possible = group.possible(symbol)?;
-            group.sites.extend(possible);
+            group.add_sites(possible);
         }
 
         let trial = Trial::new(code, group.patch(new)?)?;

@@ -2,9 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use codefathom_model::{
-    Cause, DeclId, DeclKind, Expr, FileId, Flags, Outcome, Reference, Role, Span,
-};
+use codefathom_model::{Cause, DeclId, Expr, FileId, Flags, Outcome, Reference, Role, Span};
 
 use super::{
     super::{patch::Patch, trial::Trial},
@@ -148,10 +146,10 @@ impl Group<'_, '_> {
             return Ok(ties);
         }
         // Under a name that nothing else has, only the calls that reach the group still find a target.
-        let settled = self.sites.len();
-        self.sites.extend(&ties);
+        let settled = self.sites.clone();
+        self.add_sites(ties.iter().copied());
         let probe = Trial::new(self.code, self.patch(&format!("{}_fathom_probe", self.name))?)?;
-        self.sites.truncate(settled);
+        self.sites = settled;
         let (after, mut reaching) = (probe.after(), Vec::new());
         for tie in ties {
             let start = probe.patch.forward(tie.file, tie.reference.span.start).start;
@@ -167,7 +165,7 @@ impl Group<'_, '_> {
             }
         }
         if !self.leaves_overloads()? {
-            self.sites.append(&mut reaching);
+            self.add_sites(reaching.drain(..));
         }
         Ok(reaching)
     }
@@ -202,7 +200,7 @@ impl Group<'_, '_> {
                 parameters.iter().filter(|&&it| home.outline[it].flags.intersects(flags)).count()
             };
             let least = parameters.len() - having(Flags::OPTIONAL | Flags::REST | Flags::RECEIVER);
-            let is_function = !matches!(home.outline[function.decl].kind, DeclKind::Field);
+            let is_function = home.outline[function.decl].kind.is_function();
             if is_function
                 && least <= passed
                 && (passed <= parameters.len() || having(Flags::REST) > 0)
