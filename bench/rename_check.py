@@ -34,7 +34,7 @@ COMPILERS = {
     ),
     "gin": (
         "src/github.com/gin-gonic/gin",
-        "for tags in '' nomsgpack,jsoniter,appengine; do GO111MODULE=off"
+        "for tags in '' nomsgpack,appengine; do GO111MODULE=off"
         ' GOPATH="$SCRATCH:/usr/share/gocode" go vet -atomic -tags "$tags" ./...; done',
     ),
     "jsoup": (
