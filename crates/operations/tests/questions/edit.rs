@@ -106,6 +106,11 @@ fn declarations() {
 }
 
 #[test]
+fn what_a_replacement_keeps() {
+    check(include_str!("edits/heritage.txt"));
+}
+
+#[test]
 fn renames() {
     check(include_str!("edits/renames.txt"));
 }

@@ -7,7 +7,8 @@ use serde::Deserialize;
 use super::{
     EditMode, Edited,
     extent::Extent,
-    layout::{Lead, indented},
+    heritage::Predecessor,
+    layout::indented,
     neighbours,
     patch::Patch,
     trial::{Findings, Trial},
@@ -101,21 +102,28 @@ impl Operation for EditReplace {
     fn run(&self, code: &Code) -> Result<Edited> {
         let subject = Subject::find(code, &self.symbol)?;
         let (file, definition) = subject.definition()?;
-        let attempt = |extent: Extent| {
-            let mut text = fitted(&self.text, file, &extent)?;
-            if !self.whole {
-                text = Lead::carried_over(extent.code(), &text, file.info.language);
-            }
+        let attempt = |extent: &Extent, text: &str| {
             let is_ended = text.ends_with(extent.terminator.trim());
             let end = if is_ended { extent.end() } else { extent.span.end };
-            Trial::new(code, splice(file, Span::new(extent.span.start, end), text))
+            Trial::new(code, splice(file, Span::new(extent.span.start, end), text.to_owned()))
         };
-        let mut trial = attempt(Extent::of(file, definition)?)?;
+        let mut extent = Extent::of(file, definition)?;
+        let text = fitted(&self.text, file, &extent)?;
+        let mut trial = attempt(&extent, &text)?;
         // A text with overload signatures replaces the old ones too.
         if subject.places.len() > 1 && subject.declarations_written(&trial, file)? > 1 {
-            trial = attempt(subject.with_signatures(file, definition)?)?;
+            extent = subject.with_signatures(file, definition)?;
+            trial = attempt(&extent, &text)?;
         }
-        subject.conclude(&trial, &self.mode)
+        if self.whole {
+            return subject.conclude(&trial, &self.mode);
+        }
+        let predecessor = Predecessor { file, decl: definition };
+        let inherited = predecessor.bequeath(&extent, &text, &trial)?;
+        if inherited != text {
+            trial = attempt(&extent, &inherited)?;
+        }
+        subject.conclude_with(&trial, &self.mode, predecessor.losses(&trial)?)
     }
 }
 
@@ -273,6 +281,11 @@ impl<'c, 'a> Subject<'c, 'a> {
     }
 
     fn conclude(&self, trial: &Trial, mode: &EditMode) -> Result<Edited> {
+        self.conclude_with(trial, mode, Vec::new())
+    }
+
+    /// `losses` are objections too, unless the text does not even parse.
+    fn conclude_with(&self, trial: &Trial, mode: &EditMode, losses: Vec<String>) -> Result<Edited> {
         let (code, after) = (self.code, trial.after());
         let objections = trial.syntax_errors(&after)?;
         let mut findings =
@@ -284,6 +297,7 @@ impl<'c, 'a> Subject<'c, 'a> {
                     (code.file(file)?, after.file(file)?, Vec::from_iter(subjects));
                 findings.objections.extend(neighbours::changed(old, new, &trial.patch, &subjects)?);
             }
+            findings.objections.extend(losses);
             findings.left = self.orphans(&trial.patch, &after)?;
         }
         trial.conclude(self.symbol, findings, mode)

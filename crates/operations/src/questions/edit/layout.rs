@@ -75,9 +75,15 @@ impl Lead {
         }
     }
 
-    /// `new`, with the comments of `old` if it has none, and likewise with the decorators.
+    /// `new`, with the comments of `old` if it has none or lacks their doc, and with the decorators
+    /// if it has none.
     pub fn carried_over(old: &str, new: &str, language: Option<&Language>) -> String {
         let (had, has) = (Self::of(old, language), Self::of(new, language));
+        let is_doc = |lead: &Self| lead.comments.contains("///") || lead.comments.contains("/**");
+        if is_doc(&had) && !is_doc(&has) && !has.comments.is_empty() {
+            let rest = has.decorators + &new[has.length..];
+            return has.comments + &Self::carried_over(old, &rest, language);
+        }
         match (has.comments.is_empty(), has.decorators.is_empty()) {
             (true, true) => [&old[..had.length], new].concat(),
             (true, false) => had.comments + new,

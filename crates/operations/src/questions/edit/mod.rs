@@ -5,6 +5,7 @@
 
 mod declaration;
 mod extent;
+mod heritage;
 mod layout;
 mod neighbours;
 mod patch;

@@ -1,11 +1,14 @@
 //! Whether an edit of one declaration leaves the others in its file as they were. Text that parses
 //! may still swallow the next function, or close the class that it should be in.
 
-use codefathom_model::{Decl, DeclId, Flags, Span};
+use codefathom_model::{Decl, DeclId, DeclKind, Flags, Span};
 use rustc_hash::FxHashMap;
 
 use super::patch::Patch;
-use crate::{code::File, error::Result};
+use crate::{
+    code::{File, placed_tokens},
+    error::Result,
+};
 
 /// What becomes of the neighbours of `subjects` between the `old` file and the `new`. A subject
 /// that is not replaced is a neighbour too.
@@ -18,7 +21,7 @@ pub(super) fn changed(
     let successors: FxHashMap<_, _> =
         listed(new).map(|(id, it)| ((it.name_start, it.kind, new.key(id)), id)).collect();
     let is_written = |decl: &Decl| patch.written(old.id).any(|it| it.contains(decl.name_start));
-    let (before, after, mut found) = (old.source()?, new.source()?, Vec::new());
+    let (before, after, mut found) = (old.source()?, new.source()?, loose_code(old, new, patch)?);
     for (id, decl) in listed(old) {
         let is_subject = subjects.contains(&id);
         let mut subjects = subjects.iter().filter(|_| !is_subject).map(|&it| &old.outline[it]);
@@ -26,8 +29,14 @@ pub(super) fn changed(
         if patch.replaces(old.id, decl.name_start) {
             // One statement may declare several names.
             let shares = |it: &Decl| it.parent == decl.parent && decl.span.contains(it.name_start);
+            // In C it may also define the type that they have.
+            let is_its_type = |it: &Decl| {
+                is_preprocessed(old)
+                    && decl.kind != DeclKind::Field
+                    && decl.name_start < it.name_start
+            };
             let is_kept = || listed(new).any(|it| is_written(it.1) && new.key(it.0) == old.key(id));
-            if subjects.any(shares) && !is_kept() {
+            if subjects.any(|it| shares(it) || is_its_type(it)) && !is_kept() {
                 found
                     .push(format!("`{name}` is declared in the same statement, and would be lost"));
             }
@@ -53,6 +62,40 @@ pub(super) fn changed(
         }
     }
     Ok(found)
+}
+
+/// What becomes of the code around the splices that belongs to no declaration.
+fn loose_code(old: &File, new: &File, patch: &Patch) -> Result<Vec<String>> {
+    let (before, after, mut found) = (old.source()?.all(), new.source()?.all(), Vec::new());
+    for (splice, written) in patch.of(old.id).iter().zip(patch.written(old.id)) {
+        let rest = before[splice.span.end as usize..].split('\n').next().unwrap_or_default();
+        let is_code = |span: &Span| !matches!(span.text(rest), ";" | ",");
+        if let Some(next) = placed_tokens(rest, old.info.language).map(|it| it.1).find(is_code) {
+            let wanted = written.end - written.start + next.start;
+            let starts = placed_tokens(&after[written.start as usize..], new.info.language);
+            if starts.map(|it| it.1.start).find(|&start| start >= wanted) != Some(wanted) {
+                found.push(format!("`{}` would become part of a comment or string", rest.trim()));
+            }
+        }
+        if is_preprocessed(old)
+            && open_conditions(splice.span.text(before)) != open_conditions(&splice.text)
+        {
+            found.push("an `#if` would no longer match its `#endif`".to_owned());
+        }
+    }
+    Ok(found)
+}
+
+fn is_preprocessed(file: &File) -> bool {
+    file.info.language.is_some_and(|it| matches!(it.name, "c" | "cpp" | "csharp"))
+}
+
+fn open_conditions(text: &str) -> isize {
+    let directives =
+        text.lines().filter_map(|line| line.trim_start().strip_prefix('#')).map(str::trim_start);
+    directives
+        .map(|it| isize::from(it.starts_with("if")) - isize::from(it.starts_with("endif")))
+        .sum()
 }
 
 /// The symbols that have a declaration of their own. Which assignment declares a field is chance.

@@ -12,6 +12,8 @@ use crate::{
     code::{DeclRef, File},
     error::Result,
     failure,
+    list::BYTES_PER_TOKEN,
+    text::count,
 };
 
 const MOST_OBJECTIONS: usize = 8;
@@ -128,6 +130,16 @@ impl<'c, 'a> Trial<'c, 'a> {
         }
         if files.is_empty() {
             notes.push("Nothing changes: the code is that already.".to_owned());
+        }
+        let most =
+            self.code.usual_budget.map_or(usize::MAX, |it| it.saturating_mul(BYTES_PER_TOKEN));
+        if diff.len() > most {
+            let end = diff[..diff.floor_char_boundary(most)].rfind('\n').map_or(0, |at| at + 1);
+            let (lines, changed) = (diff[end..].lines().count(), count(files.len(), "file"));
+            notes.push(format!(
+                "The diff is cut: it has {lines} more lines, and changes {changed}."
+            ));
+            diff.truncate(end);
         }
         let left_total = left.len();
         left.truncate(MOST_LEFT);

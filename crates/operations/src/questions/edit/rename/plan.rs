@@ -38,7 +38,13 @@ impl Group<'_, '_> {
                     let whole = Span::new(start - modes.len() as u32, name_at(start).end);
                     patch.add(id, whole, format!("{key}: {modes}{value}"));
                 }
-                _ => patch.add(id, name_at(start), new),
+                _ => {
+                    let starts = [Some(start), in_closing_tag(file, name_at(start))?];
+                    starts
+                        .into_iter()
+                        .flatten()
+                        .for_each(|start| patch.add(id, name_at(start), new));
+                }
             }
         }
         for &at in &self.decls {
@@ -210,6 +216,25 @@ impl Group<'_, '_> {
         }
         Ok(false)
     }
+}
+
+/// Where a name in the opening tag of a JSX element stands again in its closing tag.
+fn in_closing_tag(file: &File, name: Span) -> Result<Option<u32>> {
+    let text = file.source()?.all();
+    let is_in_tag = |it: char| it.is_alphanumeric() || matches!(it, '_' | '$' | '.');
+    let Some(before) = text[..name.start as usize].trim_end_matches(is_in_tag).strip_suffix('<')
+    else {
+        return Ok(None);
+    };
+    let spans = file.body()?.nodes.iter().map(|node| node.span);
+    let element = spans.filter(|span| span.start as usize == before.len()).max_by_key(|it| it.end);
+    let opening = &text[before.len() + 1..name.end as usize];
+    Ok(element.and_then(|element| {
+        let (content, closing) = element.text(text).rsplit_once("</")?;
+        let rest = closing.strip_prefix(opening)?.strip_suffix('>')?;
+        let shift = content.len() as u32 + 1;
+        rest.trim_end().chars().all(is_in_tag).then_some(name.start + shift)
+    }))
 }
 
 /// The `ref` and `mut` at the end of `code`, which in a pattern belong to the value.
