@@ -52,7 +52,9 @@ impl Group<'_, '_> {
         let (one, other) = (code.decl(given)?, code.decl(required)?);
         let Some((class, interface)) = one.parent.zip(other.parent) else { return Ok(false) };
         let (class, interface) = (given.sibling(class), required.sibling(interface));
-        let is_interface = code.kind(interface)? == DeclKind::Interface;
+        let holder = code.decl(interface)?;
+        let is_interface =
+            holder.kind == DeclKind::Interface || holder.flags.contains(Flags::WRITTEN);
         if !is_interface || !is_member(one) || one.flags.intersects(Flags::STATIC | Flags::PRIVATE)
         {
             return Ok(false);
