@@ -8,6 +8,7 @@ import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { appendFileSync, cpSync, readFileSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import path from "node:path";
+import { createInterface } from "node:readline";
 
 import * as v2 from "@modelcontextprotocol/client";
 import { StdioClientTransport as StdioV2 } from "@modelcontextprotocol/client/stdio";
@@ -79,8 +80,8 @@ function overStdio(Stdio, flags) {
 async function listening(flags, use) {
   const server = spawn(fathom, ["mcp", "--root", root, "--http", "0", ...flags], { stdio: ["ignore", "ignore", "pipe"] });
   try {
-    const [line] = await once(server.stderr, "data");
-    await use(String(line).match(/http:\S+/)[0]);
+    const [line] = await once(createInterface(server.stderr), "line");
+    await use(line.match(/http:\S+/)[0]);
   } finally {
     server.kill();
   }

@@ -1,6 +1,12 @@
 //! Streamable HTTP, for clients on this machine only.
 
-use std::{convert::Infallible, net::SocketAddr, sync::Arc, time::Duration};
+use std::{
+    convert::Infallible,
+    io::{self, Write},
+    net::SocketAddr,
+    sync::Arc,
+    time::Duration,
+};
 
 use codefathom_operations::{Error, failure};
 use hyper::{
@@ -28,7 +34,9 @@ pub(super) async fn serve(address: SocketAddr, server: Arc<Server>) -> Result<()
     }
     let refused = |error| failure("io", format_args!("cannot listen on {address}: {error}"));
     let listener = TcpListener::bind(address).await.map_err(refused)?;
-    eprintln!("serving MCP at http://{}{PATH}", listener.local_addr().map_err(refused)?);
+    // In one write, since a program may be waiting to read the port.
+    let line = format!("serving MCP at http://{}{PATH}\n", listener.local_addr().map_err(refused)?);
+    _ = io::stderr().write_all(line.as_bytes());
 
     let mut config = StreamableHttpServerConfig::default();
     config.allowed_hosts = LOOPBACK.map(|name| name.trim_matches(['[', ']']).to_owned()).into();
