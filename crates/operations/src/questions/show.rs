@@ -278,9 +278,7 @@ impl Answer for Details {
 
 impl Details {
     fn render_counts(&self, text: &mut Text) {
-        use Kind::*;
-        let runs =
-            matches!(self.symbol.kind, Function | Method | Constructor | Getter | Setter | Class);
+        let runs = self.symbol.kind.is_function() || self.symbol.kind == Kind::Class;
         if runs || self.callers + self.callees > 0 {
             text.plain(count(self.callers, "caller"));
             if self.possible_callers > 0 {

@@ -11,7 +11,7 @@ mod tools;
 
 use std::{net::SocketAddr, path::PathBuf, sync::Arc, time::Instant};
 
-use codefathom_operations::{Error, failure};
+use codefathom_operations::{Error, Format, failure};
 
 use self::{session::Session, tools::Tools};
 use crate::{
@@ -19,6 +19,8 @@ use crate::{
     projects::{IDLE, Projects},
 };
 
+/// What a model reads.
+const TEXT: Format = Format::Text { colour: false };
 /// No message from a client is longer than this many bytes.
 const LONGEST_MESSAGE: usize = 4 << 20;
 /// Questions run on threads of their own, with the stack that a command's main thread has.

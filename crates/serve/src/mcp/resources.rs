@@ -2,16 +2,16 @@
 
 use clap::ValueEnum;
 use codefathom_operations::{
-    Entry, Error, Format, Kind, Question, Relation, Reply, Role, Tier, Usage, failure, file_text,
+    Entry, Error, Kind, Question, Relation, Reply, Role, Tier, Usage, failure, file_text,
 };
 use percent_encoding::percent_decode_str;
 use rmcp::model::{Resource, ResourceTemplate};
 use serde_json::json;
 
+use super::TEXT;
 use crate::Project;
 
 const SCHEME: &str = "fathom://";
-const TEXT: Format = Format::Text { colour: false };
 /// A resource has no next page, so it is cut much later than a tool's answer.
 const BUDGET: usize = 25_000;
 

@@ -20,7 +20,7 @@ use serde_json::{Value, json};
 use tokio::{sync::OnceCell, task, time};
 
 use super::{
-    Server, prompts,
+    Server, TEXT, prompts,
     resources::{self, Address},
     schema::ROOT,
 };
@@ -28,7 +28,6 @@ use crate::{Project, projects::lock};
 
 /// How many tokens an answer has at most, unless its call says.
 const BUDGET: usize = 4000;
-const TEXT: Format = Format::Text { colour: false };
 /// A client that does not tell its roots in this time is taken to have none.
 const PATIENCE: Duration = Duration::from_secs(3);
 const PROGRESS_INTERVAL: Duration = Duration::from_millis(250);

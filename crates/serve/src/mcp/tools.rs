@@ -30,8 +30,7 @@ impl Tools {
     /// `choices` are profiles and names of tools.
     pub fn chosen(choices: &[String]) -> Result<Self, Error> {
         let choices: Vec<_> = choices.iter().map(|it| it.trim().replace('-', "_")).collect();
-        let names: Vec<_> =
-            OPERATIONS.iter().map(|entry| entry.name.replace([' ', '-'], "_")).collect();
+        let names: Vec<_> = OPERATIONS.iter().map(tool_name).collect();
         if let Some(wrong) =
             choices.iter().find(|it| !PROFILES.contains(&it.as_str()) && !names.contains(it))
         {
@@ -68,7 +67,7 @@ impl Tools {
     pub fn named(&self, name: &str) -> Result<&Callable, String> {
         self.callable.iter().find(|it| it.name == name).ok_or_else(|| {
             let name = &name[..name.floor_char_boundary(80)];
-            match OPERATIONS.iter().find(|entry| entry.name.replace([' ', '-'], "_") == name) {
+            match OPERATIONS.iter().find(|entry| tool_name(entry) == name) {
                 Some(off) => {
                     format!("`{name}` writes, and needs a server with --tools {}", profile(off))
                 }
@@ -104,6 +103,10 @@ impl Callable {
         tool.output_schema = has_output_schema.then(|| Arc::new(schema::output(self.entry)));
         tool
     }
+}
+
+fn tool_name(entry: &Entry) -> String {
+    entry.name.replace([' ', '-'], "_")
 }
 
 /// A family of commands, such as `edit`, is a profile of its own.

@@ -4,8 +4,13 @@ use std::collections::BTreeSet;
 
 use super::{Exploration, Explored, dossier::Dossier, focus::Focus};
 use crate::{
-    Answer, Chain, Code, ErrorCode, Format, Note, SourceLine, code::clip, error::Result,
-    list::BYTES_PER_TOKEN, notebook, questions::path::step, site::Detail,
+    Chain, Code, ErrorCode, Note, SourceLine,
+    code::clip,
+    error::Result,
+    list::{BYTES_PER_TOKEN, size},
+    notebook,
+    questions::path::step,
+    site::Detail,
 };
 
 const LONGEST_LINE: usize = 200;
@@ -13,10 +18,10 @@ const MOST_RELATED: usize = 8;
 const MOST_SUGGESTIONS: usize = 3;
 const CUT: &str = "The budget cut this answer: raise --budget for the rest.";
 
-struct Packer {
+struct Packer<'c, 'a> {
+    code: &'c Code<'a>,
     answer: Exploration,
     bytes: usize,
-    format: Format,
     is_cut: bool,
 }
 
@@ -91,8 +96,8 @@ pub(super) fn pack(
     Ok(packer.finish())
 }
 
-impl Packer {
-    fn new(code: &Code, focus: &Focus, budget: usize) -> Result<Self> {
+impl<'c, 'a> Packer<'c, 'a> {
+    fn new(code: &'c Code<'a>, focus: &Focus, budget: usize) -> Result<Self> {
         let answer = Exploration {
             verdict: focus.verdict,
             results: Vec::new(),
@@ -103,23 +108,19 @@ impl Packer {
             ask_next: Vec::new(),
             notes: vec![CUT.to_owned()],
         };
-        let format = match code.format {
-            Format::Text { .. } => Format::Text { colour: false },
-            other => other,
-        };
-        let least = answer.to_output(format).len().div_ceil(BYTES_PER_TOKEN);
+        let least = size(&answer, code).div_ceil(BYTES_PER_TOKEN);
         if budget < least {
             let message = format!("a budget of {budget} holds no answer; the least is {least}");
             return Err(ErrorCode::InvalidRequest.because(message));
         }
-        Ok(Self { answer, bytes: budget.saturating_mul(BYTES_PER_TOKEN), format, is_cut: false })
+        Ok(Self { code, answer, bytes: budget.saturating_mul(BYTES_PER_TOKEN), is_cut: false })
     }
 
     /// Makes a change unless it would not fit, and says whether it did.
     fn add(&mut self, change: impl FnOnce(&mut Exploration)) -> bool {
         let mut changed = self.answer.clone();
         change(&mut changed);
-        let fits = changed.to_output(self.format).len() <= self.bytes;
+        let fits = size(&changed, self.code) <= self.bytes;
         if fits {
             self.answer = changed;
         }
