@@ -27,7 +27,7 @@ pub(crate) mod outline;
 pub(crate) mod path;
 pub(crate) mod refs;
 mod review;
-pub(crate) mod routes;
+mod routes;
 mod search;
 mod show;
 mod similar;

@@ -3,7 +3,12 @@
 use codefathom_model::{DeclId, FileId};
 
 use super::frames::{Frame, frames};
-use crate::{Code, code::DeclRef, error::Result, naming, questions::routes};
+use crate::{
+    Code,
+    code::DeclRef,
+    error::Result,
+    naming::{self, routes},
+};
 
 /// No more frames are looked up than this, and no more names.
 const MOST: usize = 40;

@@ -18,8 +18,7 @@ use crate::{
     code::{DeclRef, File},
     error::Result,
     graph::{Graph, is_follow_up},
-    naming,
-    questions::routes,
+    naming::{self, routes},
     site::Detail,
 };
 

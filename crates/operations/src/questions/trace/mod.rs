@@ -15,13 +15,12 @@ use self::{
     moves::{Move, Moves},
     tree::{Branch, Tree},
 };
-use super::routes;
 use crate::{
     Code, ErrorCode, Filter, Group, List, Operation, Page, Symbol, Tier,
     code::{File, clip},
     error::Result,
     list::{BYTES_PER_TOKEN, Results, size},
-    naming,
+    naming::{self, routes},
     text::count,
     vocabulary::{guard_word, words},
 };
