@@ -10,6 +10,7 @@ mod layout;
 mod neighbours;
 mod patch;
 mod rename;
+mod subject;
 mod trial;
 
 use schemars::JsonSchema;
