@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::{EntryKind, code::clip};
+use crate::{EntryKind, Text, code::clip};
 
 /// A way into the code.
 #[derive(Debug, Clone, Serialize, JsonSchema)]
@@ -35,5 +35,24 @@ impl EntryPoint {
             id: None,
             runs: None,
         }
+    }
+}
+
+/// The scripts of one manifest share a line.
+pub(crate) fn render_entries(entries: &[EntryPoint], text: &mut Text) {
+    let is_script = |entry: &EntryPoint| entry.kind == EntryKind::Script;
+    for line in entries.chunk_by(|a, b| is_script(a) && is_script(b) && a.file == b.file) {
+        let EntryPoint { kind, name, file, runs, id, .. } = &line[0];
+        text.gap().place(file, line[0].line).gap().dim(kind);
+        match line {
+            [_] if *kind == EntryKind::Main => &mut *text,
+            [_] => text
+                .plain(' ')
+                .strong(name)
+                .gap()
+                .plain(runs.as_deref().or(id.as_deref()).unwrap_or_default()),
+            _ => text.dim("s ").plain(Vec::from_iter(line.iter().map(|it| &*it.name)).join(", ")),
+        }
+        .end();
     }
 }

@@ -14,6 +14,7 @@ pub(crate) use self::{
     api::Api,
     customs::{Custom, Standing, customs, is_test_code, test_modules},
     declared::{declared_entries, folder, read_manifests},
+    entry_point::render_entries,
     programs::{program, program_start},
     wired::{entries_at, wired_entries},
 };

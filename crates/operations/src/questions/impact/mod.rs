@@ -18,8 +18,14 @@ pub use self::{
 };
 use crate::{
     Answer, Code, EntryPoint, Filter, Group, List, Operation, Page, Symbol, Text, Tier, Usage,
-    Wiring, code::is_within, error::Result, list::Results, naming, questions::map::render_entries,
-    roots::entries_at, sites::unread, text::count,
+    Wiring,
+    code::is_within,
+    error::Result,
+    list::Results,
+    naming,
+    roots::{entries_at, render_entries},
+    sites::unread,
+    text::count,
 };
 
 /// How many entry points and tests an answer lists beside its dependents.

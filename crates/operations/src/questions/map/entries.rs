@@ -8,7 +8,7 @@ use serde::Serialize;
 
 use super::key_files::summary;
 use crate::{
-    Code, EntryKind, EntryPoint, Text,
+    Code, EntryPoint, Text,
     code::clip,
     error::Result,
     graph::network::Network,
@@ -75,25 +75,6 @@ pub(super) fn by_turns(mut entries: Vec<EntryPoint>) -> Vec<EntryPoint> {
     let mut numbered: Vec<_> = kinds.flat_map(|it| it.iter().enumerate()).collect();
     numbered.sort_by_key(|it| it.0 / IN_A_TURN);
     numbered.into_iter().map(|it| it.1.clone()).collect()
-}
-
-/// The scripts of one manifest share a line.
-pub(crate) fn render(entries: &[EntryPoint], text: &mut Text) {
-    let is_script = |entry: &EntryPoint| entry.kind == EntryKind::Script;
-    for line in entries.chunk_by(|a, b| is_script(a) && is_script(b) && a.file == b.file) {
-        let EntryPoint { kind, name, file, runs, id, .. } = &line[0];
-        text.gap().place(file, line[0].line).gap().dim(kind);
-        match line {
-            [_] if *kind == EntryKind::Main => &mut *text,
-            [_] => text
-                .plain(' ')
-                .strong(name)
-                .gap()
-                .plain(runs.as_deref().or(id.as_deref()).unwrap_or_default()),
-            _ => text.dim("s ").plain(Vec::from_iter(line.iter().map(|it| &*it.name)).join(", ")),
-        }
-        .end();
-    }
 }
 
 impl OwnPackage {

@@ -13,7 +13,6 @@ use codefathom_model::{FileId, FileRole};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-pub(crate) use self::entries::render as render_entries;
 use self::key_files::Demand;
 pub use self::{entries::OwnPackage, key_files::KeyFile, modules::Module};
 use crate::{
@@ -24,7 +23,7 @@ use crate::{
     list::{BYTES_PER_TOKEN, size},
     naming,
     production::production_code,
-    roots::wired_entries,
+    roots::{render_entries, wired_entries},
     text::count,
 };
 
@@ -287,7 +286,7 @@ impl Answer for Overview {
         heading(text, "Packages", self.packages.len(), self.packages_total);
         self.packages.iter().for_each(|package| package.render(text));
         heading(text, "Entry points", self.entries.len(), self.entries_total);
-        entries::render(&self.entries, text);
+        render_entries(&self.entries, text);
         let base = modules::common_folder(&self.modules);
         let title =
             if base.is_empty() { "Modules".to_owned() } else { format!("Modules in {base}") };
