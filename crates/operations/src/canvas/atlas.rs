@@ -11,6 +11,7 @@ use crate::{
     Code, Role, Symbol,
     error::{Result, in_parallel},
     graph::network::Edges,
+    naming,
     production::NO_CODE,
     settings,
 };
@@ -71,8 +72,8 @@ impl<'a> Atlas<'a> {
         let mut found = Vec::new();
         for seed in seeds {
             // It was there when the server started, and an edit must not end the view.
-            match walk::meanings(code, seed) {
-                Ok(meanings) => found.extend(meanings),
+            match naming::all_or_folder(code, seed) {
+                Ok(target) => found.extend(target.meanings),
                 Err(error) if error.is_about_request() => notes.push(error.message),
                 Err(error) => return Err(error),
             }

@@ -18,6 +18,7 @@ use crate::{
     Code, ErrorCode, Question, Reply, Symbol,
     code::DeclRef,
     error::{Error, Result},
+    naming,
 };
 
 /// A question of the page.
@@ -65,9 +66,9 @@ impl Request {
     fn answer(&self, code: &Code) -> Result<String> {
         match self {
             Self::Revision => json(&revision(code)),
-            Self::CheckSeeds(seeds) => {
-                json(&seeds.iter().try_for_each(|seed| walk::meanings(code, seed).map(drop))?)
-            }
+            Self::CheckSeeds(seeds) => json(
+                &seeds.iter().try_for_each(|seed| naming::all_or_folder(code, seed).map(drop))?,
+            ),
             Self::Atlas { seeds } => json(&Atlas::of(code, seeds)?),
             Self::Sheet { file } => json(&Sheet::of(code, indexed(code, file)?)?),
             Self::Crossings { from, to } => {

@@ -1,28 +1,11 @@
 //! The order in which the canvas loads files: outward from its seeds, and then the rest.
 
-use crate::{
-    Code,
-    code::{DeclRef, is_within},
-    error::Result,
-    graph::network::{Edges, page_rank},
-    naming,
-};
+use crate::graph::network::{Edges, page_rank};
 
 /// Without seeds, the walk starts from this many of the most central files.
 const KEY_FILES: usize = 12;
 /// The weight of going from a file to its users. Without it all rank drains into small helpers.
 const BACK: f64 = 0.25;
-
-/// The symbols or the file that a seed names, or else the code in the folder that it names.
-pub(super) fn meanings(code: &Code, seed: &str) -> Result<Vec<DeclRef>> {
-    let found = naming::meanings(code, seed)?;
-    if !found.is_empty() {
-        return Ok(found);
-    }
-    let Some(folder) = code.path_named(seed) else { return naming::all(code, seed) };
-    let files = code.sources().into_iter().filter(|&it| is_within(code.path(it), &folder));
-    Ok(files.map(naming::module).collect())
-}
 
 /// Every node once. Each step follows edges both ways, and takes the product's central files first.
 /// Where a walk runs dry, the next starts from the best node that is left.

@@ -22,7 +22,7 @@ use self::{
 };
 use crate::{
     Code, ErrorCode, Side,
-    code::{DeclRef, has_id},
+    code::{DeclRef, has_id, is_within},
     error::Result,
     graph::Lineage,
 };
@@ -31,6 +31,26 @@ use crate::{
 pub(crate) fn all(code: &Code, written: &str) -> Result<Vec<DeclRef>> {
     let found = meanings(code, written)?;
     if found.is_empty() { Err(unknown(code, &without_pointer(written))?) } else { Ok(found) }
+}
+
+/// What a name means where a folder will do too.
+pub(crate) struct Target {
+    /// For a folder, its files of code, of which there may be none.
+    pub meanings: Vec<DeclRef>,
+    pub is_folder: bool,
+}
+
+/// Every symbol that `written` means, or else the code in the folder that it names.
+pub(crate) fn all_or_folder(code: &Code, written: &str) -> Result<Target> {
+    let found = meanings(code, written)?;
+    if !found.is_empty() {
+        return Ok(Target { meanings: found, is_folder: false });
+    }
+    let Some(folder) = code.path_named(written) else {
+        return Err(unknown(code, &without_pointer(written))?);
+    };
+    let inside = code.sources().into_iter().filter(|&it| is_within(code.path(it), &folder));
+    Ok(Target { meanings: inside.map(module).collect(), is_folder: true })
 }
 
 /// The only symbol that `written` means.
@@ -51,6 +71,14 @@ pub(crate) fn meanings(code: &Code, written: &str) -> Result<Vec<DeclRef>> {
         return Err(ErrorCode::InvalidRequest.because("the name is empty"));
     }
     symbols(code, declarations(code, &without_pointer(written))?)
+}
+
+/// What `written` means, or nothing where a command would refuse it.
+pub(crate) fn meanings_if_any(code: &Code, written: &str) -> Result<Vec<DeclRef>> {
+    match meanings(code, written) {
+        Err(error) if error.is_about_request() => Ok(Vec::new()),
+        other => other,
+    }
 }
 
 /// Go's tools and stack traces write a method as `shop.(*Order).Cancel`.

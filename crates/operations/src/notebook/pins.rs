@@ -76,10 +76,7 @@ impl Anchor {
 
     /// What it means now.
     pub fn targets(&self, code: &Code) -> Result<Vec<DeclRef>> {
-        let meanings = match naming::meanings(code, &self.symbol) {
-            Err(error) if error.is_about_request() => return Ok(Vec::new()),
-            meanings => meanings?,
-        };
+        let meanings = naming::meanings_if_any(code, &self.symbol)?;
         let mut exact = Vec::new();
         for &at in &meanings {
             if code.brief(at)?.id == self.symbol {

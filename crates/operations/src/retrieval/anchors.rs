@@ -43,20 +43,12 @@ pub(super) fn anchors(code: &Code, query: &str) -> Result<Vec<(DeclRef, f32)>> {
     let is_alone = !query.trim().contains(char::is_whitespace);
     // A name such as `$` has no word to be found by.
     if is_alone && !query.contains(char::is_alphanumeric) {
-        add(meanings(code, query)?, 1.0);
+        add(naming::meanings_if_any(code, query)?, 1.0);
     }
     for name in qualified_names(query).take(MOST) {
-        add(meanings(code, name)?, if is_alone { 1.0 } else { MENTION });
+        add(naming::meanings_if_any(code, name)?, if is_alone { 1.0 } else { MENTION });
     }
     Ok(anchors)
-}
-
-/// What `written` means, or nothing where a command would refuse it.
-pub(crate) fn meanings(code: &Code, written: &str) -> Result<Vec<DeclRef>> {
-    match naming::meanings(code, written) {
-        Err(error) if error.is_about_request() => Ok(Vec::new()),
-        other => other,
-    }
 }
 
 /// Whether `query` is one qualified name, and nothing else.

@@ -7,7 +7,6 @@ use codefathom_search::{Aim, Ranking, Request, Subject, TextIndex};
 use schemars::JsonSchema;
 use serde::Serialize;
 
-pub(crate) use self::anchors::meanings;
 use crate::{
     Code, ErrorCode, Symbol, Verdict, code::DeclRef, error::Result, filter::Scope,
     likeness::letters, text::count,

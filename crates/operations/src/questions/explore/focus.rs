@@ -12,7 +12,8 @@ use crate::{
     error::Result,
     filter::Scope,
     graph::{ChainSearch, Edge, Graph},
-    retrieval::{Query, Retrieved, meanings},
+    naming,
+    retrieval::{Query, Retrieved},
 };
 
 /// A query of more words than this is not a list of names.
@@ -181,7 +182,7 @@ impl Focus {
 /// The meanings of each word within `scope`, if the query is nothing but names.
 fn names(code: &Code, query: &str, scope: &Scope) -> Result<Option<Vec<Vec<DeclRef>>>> {
     let of = |written: &str| -> Result<Vec<DeclRef>> {
-        let all = meanings(code, written.trim_matches(['`', ',', '?']))?.into_iter();
+        let all = naming::meanings_if_any(code, written.trim_matches(['`', ',', '?']))?.into_iter();
         Ok(all.filter(|at| code.info(at.file).is_code()).collect())
     };
     let admitted = |all: Vec<DeclRef>| {

@@ -19,7 +19,6 @@ pub use self::{
 use crate::{
     Answer, Code, EntryPoint, Filter, Group, List, Operation, Page, Symbol, Text, Tier, Usage,
     Wiring,
-    code::is_within,
     error::Result,
     list::Results,
     naming,
@@ -129,17 +128,8 @@ impl Operation for Impact {
 
     fn run(&self, code: &Code) -> Result<Affected> {
         let scope = self.filter.scope(code)?;
-        let mut changed = naming::meanings(code, &self.target)?;
-        let folder = if changed.is_empty() { code.path_named(&self.target) } else { None };
-        match &folder {
-            Some(folder) => {
-                let inside =
-                    code.sources().into_iter().filter(|&it| is_within(code.path(it), folder));
-                changed.extend(inside.map(naming::module));
-            }
-            None if changed.is_empty() => changed = naming::all(code, &self.target)?,
-            None => {}
-        }
+        let naming::Target { meanings: changed, is_folder } =
+            naming::all_or_folder(code, &self.target)?;
         let depth = self.depth.map_or(u32::MAX, NonZeroU32::get);
         let reach = Reach::new(code, &changed, depth, self.possible)?;
         let all = reach.origins.iter().copied().chain(reach.reached.iter().map(|it| it.at));
@@ -150,8 +140,7 @@ impl Operation for Impact {
         let mut listed: Vec<_> =
             reach.reached.iter().filter(|it| scope.admits(code.info(it.at.file))).collect();
         listed.sort_by_key(|it| code.info(it.at.file).role == FileRole::Test);
-        let mut notes =
-            self.notes(&reach, if folder.is_some() { 1 } else { changed.len() }, listed.len());
+        let mut notes = self.notes(&reach, if is_folder { 1 } else { changed.len() }, listed.len());
         if let [first, rest @ ..] = &unread(code, &scope, &changed)[..] {
             let files = count(rest.len() + 1, "file");
             notes.push(format!("{files} could not be searched, such as {}.", first.file));

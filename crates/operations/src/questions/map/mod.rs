@@ -174,13 +174,8 @@ impl Map {
     fn focus(&self, code: &Code) -> Result<Vec<DeclRef>> {
         let mut focus = Vec::new();
         for written in &self.focus {
-            let mut found = naming::meanings(code, written)?;
-            if found.is_empty()
-                && let Some(folder) = code.path_named(written)
-            {
-                let files = files_in(code, &folder, &Filter::default())?.into_iter();
-                found.extend(files.filter(|it| it.1.is_code()).map(|it| naming::module(it.0)));
-            }
+            let mut found = naming::all_or_folder(code, written)?.meanings;
+            // A folder without code has nothing to rank around, which is an error.
             if found.is_empty() {
                 found = naming::all(code, written)?;
             }
