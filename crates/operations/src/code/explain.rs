@@ -33,11 +33,10 @@ impl Code<'_> {
 
     fn explain_receiver(&self, file: &File, receiver: NodeId, of: DeclRef) -> Result<String> {
         let (text, title) = (quote(file, receiver)?, self.title(of)?);
-        let named = file.references_at(receiver)?.first().map(|reference| reference.outcome);
-        Ok(match (file.body()?[receiver].expr, named) {
+        Ok(match (file.body()?[receiver].expr, file.target_at(receiver)?) {
             (Expr::Super { .. }, _) => format!("`{text}` leads to {title}"),
             (Expr::Call { .. }, _) => format!("`{text}` gives {title}"),
-            (_, Some(Outcome::Bound { target, .. })) => {
+            (_, Some(target)) => {
                 let kind = self.brief(target)?.kind;
                 if self.first(target)? == self.first(of)? {
                     format!("`{text}` is the {kind} {title}")

@@ -8,7 +8,7 @@ use std::{
 
 use codefathom_index::{FileInfo, Snapshot};
 use codefathom_model::{
-    Body, Decl, DeclId, DeclKind, Expr, FileId, Flags, Guard, Key, Links, NodeId, Outline,
+    Body, Decl, DeclId, DeclKind, Expr, FileId, Flags, Guard, Key, Links, NodeId, Outcome, Outline,
     Reference, Site, Span, references,
 };
 use rustc_hash::FxHashMap;
@@ -188,6 +188,36 @@ impl<'a> File<'a> {
         let all = self.references()?;
         let rest = &all[all.partition_point(|reference| reference.node < node)..];
         Ok(&rest[..rest.partition_point(|reference| reference.node == node)])
+    }
+
+    /// The chief meaning of a node, if that is a declaration of the project.
+    pub fn target_at(&self, node: NodeId) -> Result<Option<DeclRef>> {
+        Ok(match self.references_at(node)?.first().map(|it| it.outcome) {
+            Some(Outcome::Bound { target, .. }) => Some(target),
+            _ => None,
+        })
+    }
+
+    /// The node that names a written supertype, without its arguments.
+    pub fn supertype_name(&self, written: NodeId) -> Result<NodeId> {
+        Ok(match self.body()?[written].expr {
+            Expr::Apply { generic: named, .. } | Expr::Index { object: named, .. } => named,
+            _ => written,
+        })
+    }
+
+    /// A function's parameters, but for its receiver.
+    pub fn parameters(&self, function: DeclId) -> Result<impl Iterator<Item = DeclId>> {
+        let body = self.body()?;
+        let all = body[body.shape(function).parameters].iter().copied();
+        Ok(all.filter(|&it| !self.outline[it].flags.contains(Flags::RECEIVER)))
+    }
+
+    /// Where a declaration's name is written, or else the point where it would be.
+    pub fn name_span(&self, decl: DeclId) -> Result<Span> {
+        let (start, name) = (self.outline[decl].name_start, self.outline.name_of(decl));
+        let span = Span::new(start, start + name.len() as u32);
+        Ok(if self.source()?.text(span) == name { span } else { Span::new(start, start) })
     }
 
     /// A reference's name as written.

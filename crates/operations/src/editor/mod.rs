@@ -82,10 +82,7 @@ fn name_span(code: &Code, at: DeclRef) -> Result<Span> {
     if at.decl == DeclId::MODULE {
         return Ok(Span::default());
     }
-    let file = code.file(at.file)?;
-    let (start, name) = (file.outline[at.decl].name_start, file.outline.name_of(at.decl));
-    let rest = file.source()?.all().get(start as usize..).unwrap_or_default();
-    Ok(Span::new(start, start + if rest.starts_with(name) { name.len() as u32 } else { 0 }))
+    code.file(at.file)?.name_span(at.decl)
 }
 
 /// Every declaration of a symbol. A file has one, even if it has no facts.

@@ -219,8 +219,7 @@ impl Graph<'_, '_> {
             if matches!(file.body()?[receiver].expr, Expr::Super { .. }) {
                 return Ok(false);
             }
-            if let Some(named) = file.references_at(receiver)?.first()
-                && let Outcome::Bound { target, .. } = named.outcome
+            if let Some(target) = file.target_at(receiver)?
                 && code.kind(target)? == DeclKind::Class
             {
                 return Ok(false);

@@ -173,8 +173,8 @@ fn erased_imports(file: &File, is_only_type: &IsOnlyType) -> Result<Vec<bool>> {
         else {
             continue;
         };
-        let exports_type = match file.references_at(id)?.first().map(|it| it.outcome) {
-            Some(Outcome::Bound { target, .. }) if role == Role::Export => is_only_type(target)?,
+        let exports_type = match file.target_at(id)? {
+            Some(target) if role == Role::Export => is_only_type(target)?,
             _ => false,
         };
         has_value[import.index()] |= !exports_type;

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use codefathom_model::{Expr, Outcome};
+use codefathom_model::Outcome;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -135,10 +135,7 @@ fn outside_bases(code: &Code, at: DeclRef) -> Result<Vec<String>> {
         let body = file.body()?;
         let shape = body.shape(holder.decl);
         for &base in body[shape.bases].iter().chain(&body[shape.interfaces]) {
-            let named = match body[base].expr {
-                Expr::Apply { generic: named, .. } | Expr::Index { object: named, .. } => named,
-                _ => base,
-            };
+            let named = file.supertype_name(base)?;
             let origin = match file.references_at(named)?.first().map(|it| it.outcome) {
                 Some(Outcome::External(library)) => format!("from {}", file.library(library)?),
                 Some(Outcome::Unbound(_)) => "which fathom could not resolve".to_owned(),

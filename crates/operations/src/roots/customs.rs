@@ -177,10 +177,7 @@ impl Reader<'_, '_> {
 
     /// What a supertype is, unless it is the project's own or has nothing to override.
     fn foreign(&self, base: NodeId) -> Result<Option<Foreign>> {
-        let named = match self.file.body()?[base].expr {
-            Expr::Apply { generic: named, .. } | Expr::Index { object: named, .. } => named,
-            _ => base,
-        };
+        let named = self.file.supertype_name(base)?;
         let Some(reference) = self.file.references_at(named)?.first() else {
             return Ok(Some(Foreign::Other));
         };

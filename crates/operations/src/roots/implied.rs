@@ -57,9 +57,7 @@ impl Reader<'_, '_> {
 
     /// Whether its name is one that the language calls, or that code cannot spell.
     fn has_reserved_name(&self, id: DeclId, decl: &Decl, is_member: bool) -> Result<bool> {
-        let (outline, body) = (self.file.outline, self.file.body()?);
-        let (name, parameters) = (outline.name_of(id), body[body.shape(id).parameters].iter());
-        let parameters = parameters.filter(|&&it| !outline[it].flags.contains(Flags::RECEIVER));
+        let (name, parameters) = (self.file.outline.name_of(id), self.file.parameters(id)?);
         let is_hook =
             self.dialect.is_hook(name, decl.kind.is_function().then(|| parameters.count()));
         Ok(!self.dialect.can_spell(name)

@@ -276,13 +276,6 @@ fn names_type(code: &Code, file: &File, node: NodeId) -> Result<bool> {
         }
         _ => node,
     };
-    Ok(match file.references_at(node)?.first().map(|it| it.outcome) {
-        Some(Outcome::Bound { target, .. }) => {
-            matches!(
-                code.kind(target)?,
-                Class | Interface | Enum | TypeAlias | TypeParameter | Extension
-            )
-        }
-        _ => false,
-    })
+    let kind = file.target_at(node)?.map(|it| code.kind(it)).transpose()?;
+    Ok(matches!(kind, Some(Class | Interface | Enum | TypeAlias | TypeParameter | Extension)))
 }

@@ -96,11 +96,8 @@ impl Judge<'_, '_> {
             if written(self.old, link.import)? == wanted {
                 let ImportTarget::File(file) = link.target else { break };
                 let named = self.old.outline[link.import].named;
-                let meanings = named.map(|it| self.old.references_at(it)).transpose()?;
-                return Ok(Some(match meanings.and_then(<[_]>::first).map(|it| it.outcome) {
-                    Some(Outcome::Bound { target, .. }) => target,
-                    _ => module(file),
-                }));
+                let target = named.map(|it| self.old.target_at(it)).transpose()?.flatten();
+                return Ok(Some(target.unwrap_or(module(file))));
             }
         }
         Ok(None)

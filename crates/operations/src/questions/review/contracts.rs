@@ -224,9 +224,7 @@ fn provides(code: &Code, holder: DeclRef, demand: DeclRef) -> Result<bool> {
 
 /// The flags of a function's parameters, but for its receiver.
 fn parameters(file: &File, function: DeclId) -> Result<Vec<Flags>> {
-    let body = file.body()?;
-    let all = body[body.shape(function).parameters].iter().map(|&it| file.outline[it].flags);
-    Ok(all.filter(|it| !it.contains(Flags::RECEIVER)).collect())
+    Ok(file.parameters(function)?.map(|it| file.outline[it].flags).collect())
 }
 
 /// What a written type names in the project.
@@ -236,10 +234,7 @@ fn meaning(file: &File, written: NodeId) -> Result<Option<DeclRef>> {
         Expr::Index { object, .. } if Dialect::of(file).name == "python" => object,
         _ => written,
     };
-    Ok(match file.references_at(named)?.first().map(|it| it.outcome) {
-        Some(Outcome::Bound { target, .. }) => Some(target),
-        _ => None,
-    })
+    file.target_at(named)
 }
 
 fn report(change: &Change, class: DeclRef, demand: DeclRef) -> Result<BrokenReference> {

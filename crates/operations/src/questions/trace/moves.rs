@@ -4,7 +4,7 @@ use std::{cmp::Reverse, rc::Rc};
 
 use codefathom_frameworks::{Advice, AdviceKind, EdgeKind, Route, Topic};
 use codefathom_model::{
-    DeclId, DeclKind, Expr, FileId, Flags, Guard, GuardKind, NodeId, Outcome, Role, Span,
+    DeclId, DeclKind, Expr, FileId, Flags, Guard, GuardKind, NodeId, Role, Span,
 };
 use rustc_hash::FxHashMap;
 
@@ -283,15 +283,11 @@ fn callbacks_of<'a>(code: &Code, file: &File<'a>, call: &Call) -> Result<Vec<Cal
     for &argument in &body[arguments] {
         let argument: NodeId =
             if let Expr::Named { value, .. } = body[argument].expr { value } else { argument };
-        let (to, inline) =
-            match (body[argument].expr, file.references_at(argument)?.first().map(|it| it.outcome))
-            {
-                (Expr::Decl(decl), _) => (file.at(decl), Some(file.outline[decl].span)),
-                (_, Some(Outcome::Bound { target, .. })) if target.decl != DeclId::MODULE => {
-                    (code.first(target)?, None)
-                }
-                _ => continue,
-            };
+        let (to, inline) = match (body[argument].expr, file.target_at(argument)?) {
+            (Expr::Decl(decl), _) => (file.at(decl), Some(file.outline[decl].span)),
+            (_, Some(target)) if target.decl != DeclId::MODULE => (code.first(target)?, None),
+            _ => continue,
+        };
         if matches!(code.kind(to)?, DeclKind::Function | DeclKind::Method | DeclKind::Constructor) {
             callbacks.push(Callback { to, receiver, anchor, end, inline });
         }

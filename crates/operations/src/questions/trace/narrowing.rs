@@ -3,7 +3,7 @@
 use std::collections::hash_map::Entry;
 
 use codefathom_frameworks::{Injection, Topic};
-use codefathom_model::{DeclId, DeclKind, Expr, FileId, NodeId, Outcome};
+use codefathom_model::{DeclId, DeclKind, Expr, FileId, NodeId};
 use rustc_hash::FxHashMap;
 
 use crate::{
@@ -32,9 +32,7 @@ impl Containers {
         else {
             return Ok(None);
         };
-        let Some(Outcome::Bound { target: slot, .. }) =
-            file.references_at(receiver)?.first().map(|it| it.outcome)
-        else {
+        let Some(slot) = file.target_at(receiver)? else {
             return Ok(None);
         };
         let injections = match self.0.entry(slot.file) {
@@ -80,10 +78,7 @@ fn classes_of(code: &Code, provider: DeclRef) -> Result<Vec<DeclRef>> {
         if let Expr::Apply { generic, .. } = body[callee].expr {
             callee = generic;
         }
-        let Outcome::Bound { target, .. } = file.references_at(callee).ok()?.first()?.outcome
-        else {
-            return None;
-        };
+        let target = file.target_at(callee).ok().flatten()?;
         code.kind(target).is_ok_and(|it| it == DeclKind::Class).then_some(target)
     };
     let classes: Option<Vec<_>> = body[body[provider.decl].values].iter().map(class).collect();

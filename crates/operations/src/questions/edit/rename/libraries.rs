@@ -3,7 +3,7 @@
 
 use std::collections::BTreeSet;
 
-use codefathom_model::{DeclKind, Expr, Flags, Outcome, Span};
+use codefathom_model::{DeclKind, Flags, Outcome, Span};
 
 use super::group::Group;
 use crate::{
@@ -57,9 +57,7 @@ impl Group<'_, '_> {
 
     fn sure_claim(&mut self, file: &File, at: DeclRef) -> Result<Option<&'static str>> {
         let (decl, body) = (&file.outline[at.decl], file.body()?);
-        let parameters = body[body.shape(at.decl).parameters].iter();
-        let parameters =
-            parameters.filter(|&&it| !file.outline[it].flags.contains(Flags::RECEIVER));
+        let parameters = file.parameters(at.decl)?;
         let parameters = decl.kind.is_function().then(|| parameters.count());
         let block = decl.parent.filter(|&it| file.outline[it].kind == DeclKind::Extension);
         let is_in_trait_impl = block.is_some_and(|it| !body.shape(it).interfaces.is_empty());
@@ -86,10 +84,7 @@ impl Group<'_, '_> {
             let file = self.code.file(holder.file)?;
             let (body, shape) = (file.body()?, file.body()?.shape(holder.decl));
             for &base in body[shape.bases].iter().chain(&body[shape.interfaces]) {
-                let named = match body[base].expr {
-                    Expr::Apply { generic: named, .. } | Expr::Index { object: named, .. } => named,
-                    _ => base,
-                };
+                let named = file.supertype_name(base)?;
                 let Some(reference) = file.references_at(named)?.first() else { continue };
                 let is_own = matches!(reference.outcome, Outcome::Bound { .. });
                 if !is_own && !self.dialect.is_marker(file.spelling(reference)) {

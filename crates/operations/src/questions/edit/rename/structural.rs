@@ -92,10 +92,7 @@ impl Group<'_, '_> {
                 let own = body[id].initial.iter().chain(&body[body[id].values]);
                 let mut values: Vec<_> = own.map(|&node| (file, node)).collect();
                 if let (DeclKind::Parameter, Some(function)) = (decl.kind, decl.parent) {
-                    let parameters = body[body.shape(function).parameters].iter();
-                    let position = parameters
-                        .filter(|&&it| !file.outline[it].flags.contains(Flags::RECEIVER))
-                        .position(|&it| it == id);
+                    let position = file.parameters(function)?.position(|it| it == id);
                     for call in self.graph.uses(self.code.first(file.at(function))?)? {
                         let caller = self.code.file(call.file)?;
                         let body = caller.body()?;

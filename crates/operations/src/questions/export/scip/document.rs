@@ -64,7 +64,7 @@ impl Indexer<'_, '_> {
             let role =
                 if is_prototype { SymbolRole::ForwardDefinition } else { SymbolRole::Definition };
             let mut definition =
-                occurrence(file, name_span(file, id)?, symbol.clone(), role as i32)?;
+                occurrence(file, file.name_span(id)?, symbol.clone(), role as i32)?;
             let is_new = if scip::symbol::is_local_symbol(&symbol) {
                 locals.insert(symbol.clone())
             } else {
@@ -138,17 +138,10 @@ impl Indexer<'_, '_> {
             return self.names.global(at);
         }
         let first = home.symbols()?.first(at.decl);
-        let is_written = at.file == file.id && !name_span(file, first)?.is_empty();
+        let is_written = at.file == file.id && !file.name_span(first)?.is_empty();
         let is_local = is_written && !matches!(decl.kind, Alias | Extension);
         Ok(is_local.then(|| format!("local {}", first.index())))
     }
-}
-
-/// Where a declaration's name is written, or else the point where it starts.
-fn name_span(file: &File, id: DeclId) -> Result<Span> {
-    let (start, name) = (file.outline[id].name_start, file.outline.name_of(id));
-    let span = Span::new(start, start + name.len() as u32);
-    Ok(if file.source()?.text(span) == name { span } else { Span::new(start, start) })
 }
 
 /// Where an import names its module, with any quotes, as other indexers have it.
