@@ -71,6 +71,10 @@ impl Code<'_> {
 
     /// All declarations of a symbol, starting with `symbol` itself.
     pub(crate) fn places(&self, symbol: DeclRef) -> Result<Vec<DeclRef>> {
+        // A file is its own place, even if it has no facts.
+        if symbol.decl == DeclId::MODULE {
+            return Ok(vec![symbol]);
+        }
         let file = self.file(symbol.file)?;
         let mut places: Vec<_> =
             file.symbols()?.places(symbol.decl).map(|it| file.at(it)).collect();

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use codefathom_model::{DeclId, FileId, ImportId, ImportTarget, Reference, Span};
 
-use super::{Item, Stretch, file_at, item, name_span, places, stretch};
+use super::{Item, Stretch, file_at, item, name_span, stretch};
 use crate::{
     Code, Side, Symbol, Tier,
     code::{DeclRef, File},
@@ -162,7 +162,7 @@ impl<'c, 'a> Cursor<'c, 'a> {
     fn declared(&self) -> Result<Vec<(FileId, Span)>> {
         let mut spans = Vec::new();
         for &symbol in &self.symbols {
-            for place in places(self.code, symbol)? {
+            for place in self.code.places(symbol)? {
                 spans.push((place.file, name_span(self.code, place)?));
             }
         }
@@ -174,7 +174,7 @@ fn describe(code: &Code, at: DeclRef) -> Result<Description> {
     let (info, mut doc) = (code.info(at.file), None);
     if at.decl != DeclId::MODULE || info.has_facts() {
         // A prototype may have the comment that its definition lacks.
-        for place in places(code, at)? {
+        for place in code.places(at)? {
             if doc.is_none() {
                 doc = code.file(place.file)?.doc(place.decl)?;
             }

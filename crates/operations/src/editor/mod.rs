@@ -84,8 +84,3 @@ fn name_span(code: &Code, at: DeclRef) -> Result<Span> {
     }
     code.file(at.file)?.name_span(at.decl)
 }
-
-/// Every declaration of a symbol. A file has one, even if it has no facts.
-fn places(code: &Code, symbol: DeclRef) -> Result<Vec<DeclRef>> {
-    if symbol.decl == DeclId::MODULE { Ok(vec![symbol]) } else { code.places(symbol) }
-}

@@ -5,7 +5,7 @@ use std::ops::Range;
 use codefathom_model::FileId;
 use rustc_hash::FxHashMap;
 
-use super::{Item, file_at, item, places};
+use super::{Item, file_at, item};
 use crate::{
     Code, Side,
     code::{DeclRef, has_id},
@@ -63,7 +63,7 @@ impl<'c, 'a> Subject<'c, 'a> {
         if symbol.file == file {
             return Ok(symbol);
         }
-        Ok(places(self.code, symbol)?.into_iter().find(|it| it.file == file).unwrap_or(symbol))
+        Ok(self.code.places(symbol)?.into_iter().find(|it| it.file == file).unwrap_or(symbol))
     }
 
     /// `calls` by their other symbol, in the order of the first call of each. An editor shows sites

@@ -111,10 +111,8 @@ impl<'c, 'a> Graph<'c, 'a> {
 
     /// The sites that are bound to any place of a symbol, in order.
     pub fn uses(&mut self, symbol: DeclRef) -> Result<Vec<Hit>> {
-        let places =
-            if symbol.decl == DeclId::MODULE { vec![symbol] } else { self.code.places(symbol)? };
         let mut hits = Vec::new();
-        for place in places {
+        for place in self.code.places(symbol)? {
             for file in self.code.files_about(place)? {
                 self.add_hits(file, Meant::Target(place), &mut hits)?;
             }

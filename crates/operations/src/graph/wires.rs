@@ -29,8 +29,7 @@ impl Code<'_> {
     /// The edges to a symbol, of any certainty.
     pub(crate) fn wires_to(&self, symbol: DeclRef) -> Result<Vec<Hit>> {
         let mut hits = Vec::new();
-        let is_file = symbol.decl == DeclId::MODULE;
-        for place in if is_file { vec![symbol] } else { self.places(symbol)? } {
+        for place in self.places(symbol)? {
             hits.extend(self.wiring.edges_to(place)?.into_iter().map(|it| self.hit(it)));
         }
         Ok(hits)
