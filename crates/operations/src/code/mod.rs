@@ -33,7 +33,7 @@ pub(crate) use self::{
     ids::has_id,
     paths::is_within,
     regions::Regions,
-    source::Source,
+    source::{Source, config_now, text_now},
     symbols::{follows_dot, is_in_test_module, is_member},
     tidy::{clip, compact},
     tokens::{Token, placed_tokens, tokens},

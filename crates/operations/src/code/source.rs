@@ -1,11 +1,13 @@
 //! A file's text, with the way from byte offsets to lines and columns and back.
 
 use std::{
+    borrow::Cow,
     iter,
     sync::{Arc, OnceLock},
 };
 
-use codefathom_model::Span;
+use codefathom_index::{Snapshot, decode, decode_config};
+use codefathom_model::{FileId, Span};
 
 /// Characters are counted one by one for at most this many bytes.
 const BLOCK: usize = 256;
@@ -92,6 +94,20 @@ impl Source {
         let (within, _) = self.text(span).char_indices().nth((column as usize).checked_sub(1)?)?;
         Some(span.start + within as u32)
     }
+}
+
+/// What a file says now, whether or not it has facts. None if it cannot be read as text.
+pub(crate) fn text_now(snapshot: &dyn Snapshot, file: FileId) -> Option<String> {
+    let mut bytes = Vec::new();
+    snapshot.read_now(file, &mut bytes).ok()?;
+    decode(&bytes).map(Cow::into_owned)
+}
+
+/// The same for a manifest or a config, made fit for its parser.
+pub(crate) fn config_now(snapshot: &dyn Snapshot, file: FileId) -> Option<String> {
+    let mut bytes = Vec::new();
+    snapshot.read_now(file, &mut bytes).ok()?;
+    decode_config(&snapshot.files()[file.index()].path, &bytes)
 }
 
 #[cfg(test)]

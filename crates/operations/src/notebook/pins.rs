@@ -1,6 +1,5 @@
 //! What has become of the code that a note is pinned to.
 
-use codefathom_index::decode;
 use codefathom_model::DeclId;
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -9,7 +8,7 @@ use xxhash_rust::xxh3::Xxh3;
 use super::content::Anchor;
 use crate::{
     Code, ErrorCode, Text,
-    code::{DeclRef, has_id},
+    code::{DeclRef, has_id, text_now},
     error::Result,
     naming,
 };
@@ -113,9 +112,7 @@ fn hash(code: &Code, at: DeclRef) -> Result<Option<String>> {
         }
     };
     if at.decl == DeclId::MODULE {
-        let mut bytes = Vec::new();
-        let read = code.snapshot().read_now(at.file, &mut bytes);
-        let Some(text) = read.ok().and_then(|()| decode(&bytes)) else { return Ok(None) };
+        let Some(text) = text_now(code.snapshot(), at.file) else { return Ok(None) };
         add(&text, "");
     } else {
         for place in code.places(at)? {

@@ -1,13 +1,15 @@
 //! What manifests say, each on its own, and the means to read them.
 
-use codefathom_index::decode_config;
 use codefathom_languages::paths;
 use codefathom_model::{FileId, FileRole};
 use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
 use serde_json::Value;
 
 use super::{Ecosystem, Purpose};
-use crate::{Code, code::Source};
+use crate::{
+    Code,
+    code::{Source, config_now},
+};
 
 /// All that has been read so far.
 pub(super) struct Survey<'c, 'a> {
@@ -103,9 +105,8 @@ impl<'c, 'a> Survey<'c, 'a> {
     }
 
     fn document(&mut self, file: FileId) -> Option<Document<'a>> {
-        let (path, mut bytes) = (self.code.path(file), Vec::new());
-        let read = self.code.snapshot().read_now(file, &mut bytes).ok();
-        let Some(text) = read.and_then(|()| decode_config(path, &bytes)) else {
+        let path = self.code.path(file);
+        let Some(text) = config_now(self.code.snapshot(), file) else {
             self.complain(file, "it cannot be read as text");
             return None;
         };

@@ -1,11 +1,10 @@
 //! The entry points that manifests declare.
 
-use codefathom_index::decode_config;
 use codefathom_model::FileId;
 
 use crate::{
     Code, EntryKind, EntryPoint,
-    code::clip,
+    code::{clip, config_now},
     manifests::{self, Declared, Manifest},
     text::count,
 };
@@ -16,12 +15,11 @@ pub(crate) fn read_manifests<'a>(
     files: impl Iterator<Item = FileId>,
     notes: &mut Vec<String>,
 ) -> Vec<(&'a str, Manifest)> {
-    let (mut found, mut bytes, mut unread) = (Vec::new(), Vec::new(), Vec::new());
+    let (mut found, mut unread) = (Vec::new(), Vec::new());
     for file in files {
         let path = code.path(file);
         let Some(read) = manifests::reader(path) else { continue };
-        let text = code.snapshot().read_now(file, &mut bytes).ok();
-        match text.and_then(|()| read(path, &decode_config(path, &bytes)?)) {
+        match config_now(code.snapshot(), file).and_then(|text| read(path, &text)) {
             Some(manifest) => found.push((path, manifest)),
             None => unread.push(path),
         }

@@ -2,13 +2,12 @@
 
 use std::collections::BTreeSet;
 
-use codefathom_index::decode;
 use codefathom_model::{Cause, Decl, DeclId, DeclKind, FileId, Outcome, Span};
 
 use super::{super::patch::Patch, group::Group};
 use crate::{
     Filter, Site, Tier, Usage,
-    code::{DeclRef, File, Token, follows_dot, is_overloadable, placed_tokens},
+    code::{DeclRef, File, Token, follows_dot, is_overloadable, placed_tokens, text_now},
     error::{Result, in_parallel},
     graph::Hit,
     site::Detail,
@@ -93,9 +92,7 @@ impl Group<'_, '_> {
         let files =
             self.code.infos().filter(|it| it.1.is_code() && family(it.0) == family(symbol.file));
         let holds = in_parallel(&Vec::from_iter(files.map(|it| it.0)), |&file| {
-            let mut bytes = Vec::new();
-            let text = snapshot.read_now(file, &mut bytes).ok().and_then(|()| decode(&bytes));
-            Ok(text.is_some_and(|it| it.contains(name)).then_some(file))
+            Ok(text_now(snapshot, file).is_some_and(|it| it.contains(name)).then_some(file))
         })?;
         Ok(holds.into_iter().flatten().collect())
     }
