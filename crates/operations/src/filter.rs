@@ -2,7 +2,7 @@
 
 use codefathom_index::FileInfo;
 use codefathom_languages::{LANGUAGES, Language};
-use codefathom_model::FileRole;
+use codefathom_model::{FileId, FileRole};
 use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -61,6 +61,13 @@ impl Scope {
 
     pub fn admits_role(&self, file: &FileInfo) -> bool {
         !(self.no_tests && file.role == FileRole::Test)
+    }
+
+    /// The files of code that it admits, in order.
+    pub fn sources(&self, code: &Code) -> Vec<FileId> {
+        let mut files = code.sources();
+        files.retain(|&file| self.admits(code.info(file)));
+        files
     }
 
     pub fn admits_path(&self, path: &str) -> bool {

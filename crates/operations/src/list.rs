@@ -69,13 +69,9 @@ impl<I> Results<I> {
     ) -> Result<A> {
         let (total, start) = (self.items.len(), page.start(self.items.len())?);
         let budget = page.budget.or(code.usual_budget);
-        let limit = match (page.limit, page.budget) {
-            (Some(0), _) | (None, Some(_)) => usize::MAX,
-            (Some(limit), _) => limit,
-            (None, None) => self.usual_limit,
-        };
+
         // No result is shorter than a token.
-        let limit = limit.min(budget.unwrap_or(usize::MAX).max(1));
+        let limit = page.most(self.usual_limit).min(budget.unwrap_or(usize::MAX).max(1));
         let items = self.items[start..].iter().take(limit);
         let mut results = items.map(describe).collect::<Result<Vec<T>>>()?;
 
@@ -111,6 +107,14 @@ pub(crate) fn size(answer: &impl Answer, code: &Code) -> usize {
 }
 
 impl Page {
+    /// How many results it allows. A budget lifts the `usual` limit.
+    pub(crate) fn most(&self, usual: usize) -> usize {
+        match (self.limit, self.budget) {
+            (Some(0), _) | (None, Some(_)) => usize::MAX,
+            (limit, _) => limit.unwrap_or(usual),
+        }
+    }
+
     fn start(&self, total: usize) -> Result<usize> {
         let Some(cursor) = &self.cursor else { return Ok(0) };
         cursor.parse().ok().filter(|&start| start <= total).ok_or_else(|| {

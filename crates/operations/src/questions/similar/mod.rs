@@ -98,9 +98,7 @@ impl Operation for Similar {
         if self.min_similarity.is_some_and(|percent| percent > 100) {
             return Err(ErrorCode::InvalidRequest.because("--min-similarity is at most 100"));
         }
-        let scope = self.filter.scope(code)?;
-        let files = code.infos().filter(|(_, info)| info.is_code() && scope.admits(info));
-        let files = files.map(|(file, _)| file).collect();
+        let files = self.filter.scope(code)?.sources(code);
         match &self.symbol {
             Some(written) => self.like(code, written, files),
             None => self.duplicates(code, &files),

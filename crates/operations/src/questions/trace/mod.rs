@@ -241,10 +241,7 @@ impl Trace {
     }
 
     fn fits(&self, code: &Code, tree: &Tree) -> Result<bool> {
-        let steps = match (self.page.limit, self.page.budget) {
-            (Some(0), _) | (None, Some(_)) => usize::MAX,
-            (limit, _) => limit.unwrap_or(USUAL_STEPS),
-        };
+        let steps = self.page.most(USUAL_STEPS);
         let Some(budget) = self.page.budget.or(code.usual_budget) else {
             return Ok(tree.branches.len() <= steps);
         };

@@ -140,8 +140,7 @@ impl Operation for Annotations {
 
 impl Annotations {
     fn read(&self, code: &Code, wanted: Option<&str>) -> Result<Vec<Annotation>> {
-        let (scope, mut files) = (self.filter.scope(code)?, code.sources());
-        files.retain(|&it| scope.admits(code.info(it)));
+        let mut files = self.filter.scope(code)?.sources(code);
         if let Some(last) = wanted.and_then(|it| it.rsplit(['.', ':']).next()) {
             let spelling = |name: &str| code.snapshot().files_with(Term::Mentions(Key::of(name)));
             let (plain, long) = (spelling(last)?, spelling(&format!("{last}Attribute"))?);

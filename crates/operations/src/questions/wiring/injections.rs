@@ -76,8 +76,8 @@ impl Operation for Injections {
 
     fn run(&self, code: &Code) -> Result<List<Injected>> {
         let target = Target::new(code, self.target.as_deref())?;
-        let (scope, mut files) = (self.filter.scope(code)?, code.sources());
-        files.retain(|&it| scope.admits(code.info(it)));
+        let scope = self.filter.scope(code)?;
+        let files = scope.sources(code);
         let mut all = code.wiring.about_files(&[Topic::Injections], &files)?.injections;
         let explained: FxHashSet<_> = all.iter().map(|it| it.slot).collect();
         let plain = code.wiring.constructor_parameters(&files)?;

@@ -58,8 +58,7 @@ impl Operation for Reflections {
     type Answer = List<Reflected>;
 
     fn run(&self, code: &Code) -> Result<List<Reflected>> {
-        let (scope, mut files) = (self.filter.scope(code)?, code.sources());
-        files.retain(|&it| scope.admits(code.info(it)));
+        let files = self.filter.scope(code)?.sources(code);
         let mut found = code.wiring.about_files(&[Topic::Reflection], &files)?.reflections;
         found.sort_by_key(|it| (tier(it), it.place.position()));
         let (all, blind) = (found.len(), found.iter().filter(|it| it.targets.is_empty()).count());
