@@ -58,7 +58,7 @@ impl Answer for Changes {
     fn render(&self, text: &mut Text) {
         for change in &self.results {
             text.plain(change.action.words(self.dry_run)).gap().strong(&change.file);
-            text.marks(change.client.into_iter()).end();
+            text.marks(change.client).end();
             if self.dry_run && change.action != Action::Unchanged {
                 for line in change.text.iter().flat_map(|it| it.lines()) {
                     text.gap().plain(line).end();

@@ -195,7 +195,7 @@ impl Site {
             marks.extend((self.tier == Tier::Inferred).then(|| self.tier.to_string()));
             marks.extend(self.agreement.map(Agreement::phrase));
         }
-        text.marks(marks.iter().map(String::as_str)).end();
+        text.marks(marks).end();
         self.render_reason(text);
     }
 
@@ -215,7 +215,7 @@ impl Site {
                 _ => text.strong(&target.id),
             };
         }
-        text.marks(self.wiring_mark().as_deref().into_iter());
+        text.marks(self.wiring_mark());
         match (self.tier, self.library.as_ref().or(self.cause.as_ref())) {
             (Tier::Exact | Tier::Possible, _) => &mut *text,
             (tier, Some(detail)) => text.gap().dim(format_args!("[{tier}: {detail}]")),

@@ -91,8 +91,8 @@ impl Text {
     }
 
     /// Adds words in brackets, if there are any.
-    pub fn marks<'m>(&mut self, marks: impl Iterator<Item = &'m str>) -> &mut Self {
-        match marks.collect::<Vec<_>>().join(", ") {
+    pub fn marks(&mut self, marks: impl IntoIterator<Item = impl Display>) -> &mut Self {
+        match Vec::from_iter(marks.into_iter().map(|it| it.to_string())).join(", ") {
             none if none.is_empty() => self,
             marks => self.gap().dim(format_args!("[{marks}]")),
         }
@@ -150,6 +150,15 @@ pub(crate) fn printable(text: &str) -> String {
 /// A number with its noun: "1 file", "2 files".
 pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+/// The first `most` of a list, and then how many more it has.
+pub(crate) fn first_few(mut all: Vec<String>, most: usize) -> Vec<String> {
+    if all.len() > most {
+        let more = all.len() - most;
+        all.splice(most.., [format!("and {more} more")]);
+    }
+    all
 }
 
 /// A decorator with its `@`. An attribute brings its own brackets.

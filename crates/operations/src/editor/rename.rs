@@ -5,7 +5,12 @@ use std::ops::Range;
 use codefathom_model::DeclId;
 
 use super::Cursor;
-use crate::{EditRename, error::Result, failure, text::count};
+use crate::{
+    EditRename,
+    error::Result,
+    failure,
+    text::{count, first_few},
+};
 
 /// How many objections or sites a message names.
 const MOST_NAMED: usize = 5;
@@ -55,7 +60,7 @@ impl Cursor<'_, '_> {
         findings.objections.extend(taken.map(|path| format!("{path} exists already")));
         findings.objections.dedup();
         if !findings.objections.is_empty() {
-            let causes = first_few(findings.objections, "; ");
+            let causes = first_few(findings.objections, MOST_NAMED).join("; ");
             return Err(failure("edit_refused", format_args!("the rename is refused: {causes}")));
         }
 
@@ -63,7 +68,8 @@ impl Cursor<'_, '_> {
         if !findings.left.is_empty() {
             let places = findings.left.iter().map(|it| format!("{}:{}", it.file, it.line));
             let sites = count(findings.left.len(), "possible site");
-            notes.insert(0, format!("Left alone, {sites}: {}.", first_few(places.collect(), ", ")));
+            let places = first_few(places.collect(), MOST_NAMED).join(", ");
+            notes.insert(0, format!("Left alone, {sites}: {places}."));
         }
         let files = patch.files().map(|file| {
             let splices = patch.of(file).iter();
@@ -75,12 +81,4 @@ impl Cursor<'_, '_> {
         });
         Ok(Renaming { files: files.collect(), notes })
     }
-}
-
-fn first_few(mut all: Vec<String>, separator: &str) -> String {
-    if all.len() > MOST_NAMED {
-        let more = all.len() - MOST_NAMED;
-        all.splice(MOST_NAMED.., [format!("and {more} more")]);
-    }
-    all.join(separator)
 }

@@ -181,9 +181,7 @@ impl Answer for List<CoupledFiles> {
                 CouplingEdge::Mutual => text.dim("<->"),
                 CouplingEdge::None => text.dim("and"),
             };
-            text.gap()
-                .plain(other)
-                .marks((*edge == CouplingEdge::None).then_some("no edge").into_iter());
+            text.gap().plain(other).marks((*edge == CouplingEdge::None).then_some("no edge"));
             text.end();
         }
         text.notes(&self.notes);

@@ -155,9 +155,7 @@ impl Answer for Chains {
                     text.strong(from).end();
                 }
                 Site { enclosing: None, ..site.clone() }.render(text);
-                text.strong(to)
-                    .marks((site.tier == Tier::Possible).then_some("possible").into_iter())
-                    .end();
+                text.strong(to).marks((site.tier == Tier::Possible).then_some("possible")).end();
             }
         }
         text.notes(after);

@@ -312,10 +312,7 @@ impl Scored {
             text.plain(' ').strong(name);
         }
         if let (Some(snippet), Some(line)) = (&self.snippet, self.snippet_line) {
-            text.gap()
-                .dim(format_args!("{:.2}", self.score))
-                .marks(self.fields.iter().copied())
-                .end();
+            text.gap().dim(format_args!("{:.2}", self.score)).marks(&self.fields).end();
             text.gap().dim(line).gap().plain(snippet);
         }
         text.end();

@@ -309,7 +309,7 @@ impl Disagreement {
         let Self { site, their_target, .. } = self;
         text.gap().place(&site.file, site.line).gap();
         text.plain(clip(site.code.clone().unwrap_or_else(|| site.name.clone()), 80));
-        text.marks(site.agreement.map(Agreement::phrase).as_deref().into_iter()).end();
+        text.marks(site.agreement.map(Agreement::phrase)).end();
         text.dim("      ours: ");
         match (&site.target, site.library.as_ref().or(site.cause.as_ref())) {
             (Some(target), _) => text.place(&target.file, target.line),

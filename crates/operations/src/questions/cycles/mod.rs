@@ -9,8 +9,13 @@ use serde::{Deserialize, Serialize};
 
 pub(crate) use self::tangles::{Reading, Tangles};
 use crate::{
-    Answer, Code, ErrorCode, Filter, Group, List, Operation, Page, Text, error::Result,
-    graph::Knot, list::Results, production::NO_CODE, text::count, vocabulary::words,
+    Answer, Code, ErrorCode, Filter, Group, List, Operation, Page, Text,
+    error::Result,
+    graph::Knot,
+    list::Results,
+    production::NO_CODE,
+    text::{count, first_few},
+    vocabulary::words,
 };
 
 words! {
@@ -154,24 +159,25 @@ impl Cycle {
     fn render(&self, text: &mut Text) {
         /// Longer lists are whole in JSON.
         const SHOWN: usize = 10;
-        let more = |total: usize| (total > SHOWN).then(|| format!("and {} more", total - SHOWN));
+
         text.paragraph().strong(count(self.members.len(), self.level.as_str()));
         if self.members.len() > self.shortest.len() {
-            let shown = self.members.iter().take(SHOWN).cloned().chain(more(self.members.len()));
-            text.plain(": ").plain(Vec::from_iter(shown).join(", "));
+            text.plain(": ").plain(first_few(self.members.clone(), SHOWN).join(", "));
         }
         text.end();
         for edge in &self.shortest {
             edge.render(text.gap().dim("loop"));
             // A lone cut in the loop needs no line of its own.
-            text.marks((self.cuts == [edge.clone()]).then_some("cut here").into_iter()).end();
+            text.marks((self.cuts == [edge.clone()]).then_some("cut here")).end();
         }
         if !matches!(&self.cuts[..], [only] if self.shortest.contains(only)) {
             for edge in self.cuts.iter().take(SHOWN) {
                 edge.render(text.gap().dim("cut "));
                 text.end();
             }
-            more(self.cuts.len()).into_iter().for_each(|more| _ = text.gap().dim(more).end());
+            if self.cuts.len() > SHOWN {
+                text.gap().dim(format_args!("and {} more", self.cuts.len() - SHOWN)).end();
+            }
         }
     }
 }

@@ -148,7 +148,7 @@ impl Answer for List<DeadCode> {
                 text.gap().symbol(&dead.symbol).gap().dim(count(dead.lines as usize, "line"));
                 let named_at = dead.named_at.iter().map(|it| format!("named at {it}"));
                 let marks = dead.tested.then(|| "tested".to_owned()).into_iter().chain(named_at);
-                text.marks(Vec::from_iter(marks).iter().map(String::as_str)).end();
+                text.marks(marks).end();
             }
         }
         text.notes(&self.notes);

@@ -88,7 +88,7 @@ impl Answer for Edited {
                 text.gap().place(file.moved_to.as_ref().unwrap_or(&file.file), file.line);
                 let edits = (file.edits > 1).then(|| count(file.edits, "edit"));
                 let moved = file.moved_to.as_ref().map(|_| format!("was {}", file.file));
-                text.marks(edits.iter().chain(&moved).map(String::as_str)).end();
+                text.marks(edits.iter().chain(&moved)).end();
             }
             if self.files.len() > MOST_FILES {
                 text.gap().dim(format_args!("and {} more", self.files.len() - MOST_FILES)).end();

@@ -13,7 +13,7 @@ use crate::{
     error::Result,
     failure,
     list::BYTES_PER_TOKEN,
-    text::count,
+    text::{count, first_few},
 };
 
 const MOST_OBJECTIONS: usize = 8;
@@ -157,10 +157,7 @@ impl<'c, 'a> Trial<'c, 'a> {
 /// Refuses an edit that has `objections`, or if it is forced makes notes of them.
 fn overrule(mut objections: Vec<String>, mode: &EditMode) -> Result<Vec<String>> {
     objections.dedup();
-    if objections.len() > MOST_OBJECTIONS {
-        let more = objections.len() - MOST_OBJECTIONS;
-        objections.splice(MOST_OBJECTIONS.., [format!("and {more} more")]);
-    }
+    let objections = first_few(objections, MOST_OBJECTIONS);
     if mode.force || objections.is_empty() {
         return Ok(objections.iter().map(|it| format!("Forced: {it}")).collect());
     }

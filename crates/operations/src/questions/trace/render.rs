@@ -10,7 +10,7 @@ impl Answer for Traced {
         for step in &self.list.results {
             text.plain("  ".repeat(step.depth as usize)).strong(step.title());
             text.gap().place(&step.symbol.file, step.symbol.line);
-            text.marks(step.marks().iter().map(String::as_str));
+            text.marks(step.marks());
             let guards = Vec::from_iter(step.guards.iter().map(|it| &*it.text));
             text.gap().plain(guards.join(" > ")).end();
         }

@@ -154,11 +154,11 @@ impl Answer for List<Woven> {
             text.strong(advice.qualified_name()).gap().plain(pointcut);
             let in_all =
                 (*methods_total > group.len()).then(|| format!("{methods_total} methods in all"));
-            text.marks(in_all.as_deref().into_iter()).end();
+            text.marks(in_all).end();
             for it in group {
                 let doubt = (it.tier == Some(Tier::Possible)).then_some("possible");
                 match (&it.method, &it.problem) {
-                    (Some(method), _) => text.gap().symbol(method).marks(doubt.into_iter()),
+                    (Some(method), _) => text.gap().symbol(method).marks(doubt),
                     (None, Some(problem)) => {
                         text.gap().warn(format_args!("cannot be read: {problem}"))
                     }

@@ -201,7 +201,7 @@ impl Answer for List<Annotated> {
             if !it.arguments.is_empty() {
                 text.plain(format_args!("({})", it.arguments));
             }
-            text.marks(it.effect.map(Effect::as_str).into_iter()).end();
+            text.marks(it.effect).end();
         }
         text.notes(&self.notes);
     }

@@ -158,7 +158,7 @@ fn render_mismatches(heading: &str, all: &[Mismatch], text: &mut Text) {
     for Mismatch { package, dependency, file, line, files } in all {
         text.gap().place(file, *line).gap().strong(package).plain(" -> ").strong(dependency);
         let files = files.filter(|&it| it > 1).map(|it| count(it, "file"));
-        text.marks(files.as_deref().into_iter()).end();
+        text.marks(files).end();
     }
 }
 
