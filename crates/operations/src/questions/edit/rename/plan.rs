@@ -20,70 +20,91 @@ use crate::{
 
 impl Group<'_, '_> {
     pub fn patch(&self, new: &str) -> Result<Patch> {
-        let (old, mut patch) = (self.name, Patch::default());
-        let name_at = |start: u32| Span::new(start, start + old.len() as u32);
-        for (&(id, start), spot) in &self.spots {
-            let file = self.code.file(id)?;
-            if let Some((moves, stays)) = self.overloads_imported(file, spot)? {
-                let line = file.source()?.line_span(file.source()?.line(start)).unwrap_or_default();
-                if moves && stays {
-                    let before = file.source()?.text(Span::new(line.start, start));
-                    patch.add(id, Span::new(line.end, line.end), format!("\n{before}{new};"));
-                } else if moves {
-                    patch.add(id, name_at(start), new);
-                }
-                continue;
-            }
-            match self.halves(file, spot)?[..] {
-                [] => {}
-                [half] if file.is_shorthand(spot)? => {
-                    let (key, value) = if half == Half::Key { (new, old) } else { (old, new) };
-                    let modes = binding_modes(&file.source()?.all()[..start as usize]);
-                    let whole = Span::new(start - modes.len() as u32, name_at(start).end);
-                    patch.add(id, whole, format!("{key}: {modes}{value}"));
-                }
-                _ if self.dialect.name == "ruby"
-                    && spot.decls.is_empty()
-                    && is_key_without_value(file.source()?.all(), name_at(start)) =>
-                {
-                    let colon = name_at(start).end;
-                    patch.add(id, Span::new(start, colon + 1), format!("{old}: {new}"));
-                }
-                _ if let Some((short, long)) = file.spelled_out(name_at(start), new)? => {
-                    patch.add(id, short, long);
-                }
-                _ => {
-                    let starts = [Some(start), in_closing_tag(file, name_at(start))?];
-                    starts
-                        .into_iter()
-                        .flatten()
-                        .for_each(|start| patch.add(id, name_at(start), new));
-                }
-            }
+        let mut patch = Patch::default();
+        for (&(file, start), spot) in &self.spots {
+            self.respell(self.code.file(file)?, start, spot, new, &mut patch)?;
         }
         for &at in &self.decls {
-            let (file, decl) = (self.code.file(at.file)?, self.code.decl(at)?);
-            let doc = file.source()?.text(decl.doc).strip_prefix("// ");
-            let is_opened =
-                doc.and_then(|it| it.strip_prefix(old)).is_some_and(|it| it.starts_with(' '));
-            let start = decl.doc.start + "// ".len() as u32;
-            if self.dialect.name == "go" && is_opened && !patch.replaces(at.file, start) {
-                patch.add(at.file, name_at(start), new);
-            }
+            let mut echoes = Vec::from_iter(self.opening_of_doc(at)?);
             if self.code.symbol_kind(at)?.is_type() {
-                for start in self.destructors(at)? {
-                    if !patch.replaces(start.0, start.1) {
-                        patch.add(start.0, name_at(start.1), new);
-                    }
-                }
-                let (folder, name) = paths::split(file.path());
-                let ending = name.strip_prefix(old).unwrap_or_default();
-                if ending == ".java" || (ending == ".php" && !self.is_included(at.file)?) {
-                    patch.moves.insert(at.file, paths::child(folder, &format!("{new}{ending}")));
+                echoes.extend(self.destructors(at)?);
+                patch.moves.extend(self.new_path(at.file, new)?.map(|path| (at.file, path)));
+            }
+            for (file, start) in echoes {
+                if !patch.replaces(file, start) {
+                    patch.add(file, self.name_at(start), new);
                 }
             }
         }
         Ok(patch)
+    }
+
+    fn name_at(&self, start: u32) -> Span {
+        Span::new(start, start + self.name.len() as u32)
+    }
+
+    /// Adds to `patch` what becomes of the spot at `start`.
+    fn respell(
+        &self,
+        file: &File,
+        start: u32,
+        spot: &Spot,
+        new: &str,
+        patch: &mut Patch,
+    ) -> Result<()> {
+        let (id, old, name) = (file.id, self.name, self.name_at(start));
+        if let Some((moves, stays)) = self.overloads_imported(file, spot)? {
+            let line = file.source()?.line_span(file.source()?.line(start)).unwrap_or_default();
+            if moves && stays {
+                let before = file.source()?.text(Span::new(line.start, start));
+                patch.add(id, Span::new(line.end, line.end), format!("\n{before}{new};"));
+            } else if moves {
+                patch.add(id, name, new);
+            }
+            return Ok(());
+        }
+        match self.halves(file, spot)?[..] {
+            [] => {}
+            [half] if file.is_shorthand(spot)? => {
+                let (key, value) = if half == Half::Key { (new, old) } else { (old, new) };
+                let modes = binding_modes(&file.source()?.all()[..start as usize]);
+                let whole = Span::new(start - modes.len() as u32, name.end);
+                patch.add(id, whole, format!("{key}: {modes}{value}"));
+            }
+            _ if self.dialect.name == "ruby"
+                && spot.decls.is_empty()
+                && is_key_without_value(file.source()?.all(), name) =>
+            {
+                patch.add(id, Span::new(start, name.end + 1), format!("{old}: {new}"));
+            }
+            _ if let Some((short, long)) = file.spelled_out(name, new)? => {
+                patch.add(id, short, long);
+            }
+            _ => {
+                patch.add(id, name, new);
+                if let Some(closing) = in_closing_tag(file, name)? {
+                    patch.add(id, self.name_at(closing), new);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Where a declaration's comment starts with its name, as is the custom in Go.
+    fn opening_of_doc(&self, at: DeclRef) -> Result<Option<(FileId, u32)>> {
+        let doc = self.code.decl(at)?.doc;
+        let words = self.code.file(at.file)?.source()?.text(doc).strip_prefix("// ");
+        let rest = words.and_then(|it| it.strip_prefix(self.name));
+        let is_opened = self.dialect.name == "go" && rest.is_some_and(|it| it.starts_with(' '));
+        Ok(is_opened.then_some((at.file, doc.start + "// ".len() as u32)))
+    }
+
+    /// Where `file` must go, if it has to be named after the renamed type that it declares.
+    fn new_path(&self, file: FileId, new: &str) -> Result<Option<String>> {
+        let (folder, name) = paths::split(self.code.path(file));
+        let ending = name.strip_prefix(self.name).unwrap_or_default();
+        let must_move = ending == ".java" || (ending == ".php" && !self.is_included(file)?);
+        Ok(must_move.then(|| paths::child(folder, &format!("{new}{ending}"))))
     }
 
     /// Whether `file` is loaded by its path, and not by the name of its class.
