@@ -2,7 +2,7 @@
 
 use std::{cmp::Reverse, rc::Rc};
 
-use codefathom_frameworks::{Advice, AdviceKind, EdgeKind, Route, Topic};
+use codefathom_frameworks::{Advice, AdviceKind, Edge, EdgeKind, Route, Topic};
 use codefathom_model::{
     DeclId, DeclKind, Expr, FileId, Flags, Guard, GuardKind, NodeId, Role, Span,
 };
@@ -189,46 +189,9 @@ impl<'c, 'a> Moves<'c, 'a> {
     fn made_by(&mut self, call: &Call, plain: Move) -> Result<Vec<Move>> {
         let code = self.code;
         if let Some(edge) = call.hit.wire.map(|it| code.wire(it)) {
-            let wired =
-                |via| Move { to: edge.to, via, label: Some(edge.label.clone()), ..plain.clone() };
-            let route = || {
-                code.wiring.routes().map(|all| {
-                    all.iter()
-                        .find(|it| it.handler.symbol == Some(edge.to) && it.title() == edge.label)
-                })
-            };
-            return match edge.kind {
-                EdgeKind::Request if let Some(route) = route()? => {
-                    self.serving(route, wired(Via::Request))
-                }
-                EdgeKind::Route => Ok(vec![wired(Via::Route)]),
-                EdgeKind::Event => self.advised(wired(Via::Event)),
-                EdgeKind::Reflection => Ok(vec![wired(Via::Reflection)]),
-                // A function's providers run before each call of it.
-                EdgeKind::Injection if code.kind(edge.to)? == DeclKind::Function => {
-                    Ok(vec![wired(Via::Injection)])
-                }
-                _ => Ok(Vec::new()),
-            };
+            return self.made_by_wire(&edge, &plain);
         }
-        let mut targets = if plain.tier == Tier::Possible {
-            self.graph.possible_targets(call)?
-        } else {
-            call.targets.clone()
-        };
-        // A class stands for its constructor, and a variable for the function that it holds.
-        let worth = |at| -> Result<u8> {
-            Ok(match code.kind(at)? {
-                _ if self.graph.has_code(at)? => 3,
-                DeclKind::Class => 2,
-                DeclKind::Field => 1,
-                _ => 0,
-            })
-        };
-        let worths = targets.iter().map(|&it| worth(it)).collect::<Result<Vec<_>>>()?;
-        let best = worths.iter().copied().max().unwrap_or(0).max(1);
-        targets =
-            targets.into_iter().zip(worths).filter(|it| it.1 == best).map(|it| it.0).collect();
+        let targets = self.worthiest_targets(call, plain.tier)?;
 
         let (mut moves, written) = (Vec::new(), targets.first().copied());
         let injected = self.containers.injected(code, &mut self.graph.lineage, call, written)?;
@@ -258,6 +221,51 @@ impl<'c, 'a> Moves<'c, 'a> {
             }
         }
         Ok(moves)
+    }
+
+    fn made_by_wire(&mut self, edge: &Edge, plain: &Move) -> Result<Vec<Move>> {
+        let code = self.code;
+        let wired =
+            |via| Move { to: edge.to, via, label: Some(edge.label.clone()), ..plain.clone() };
+        let route = || {
+            code.wiring.routes().map(|all| {
+                all.iter().find(|it| it.handler.symbol == Some(edge.to) && it.title() == edge.label)
+            })
+        };
+        match edge.kind {
+            EdgeKind::Request if let Some(route) = route()? => {
+                self.serving(route, wired(Via::Request))
+            }
+            EdgeKind::Route => Ok(vec![wired(Via::Route)]),
+            EdgeKind::Event => self.advised(wired(Via::Event)),
+            EdgeKind::Reflection => Ok(vec![wired(Via::Reflection)]),
+            // A function's providers run before each call of it.
+            EdgeKind::Injection if code.kind(edge.to)? == DeclKind::Function => {
+                Ok(vec![wired(Via::Injection)])
+            }
+            _ => Ok(Vec::new()),
+        }
+    }
+
+    /// Of what a call is bound to, or may be, those that say best what runs.
+    fn worthiest_targets(&self, call: &Call, tier: Tier) -> Result<Vec<DeclRef>> {
+        let targets = if tier == Tier::Possible {
+            self.graph.possible_targets(call)?
+        } else {
+            call.targets.clone()
+        };
+        // A class stands for its constructor, and a variable for the function that it holds.
+        let worth = |at| -> Result<u8> {
+            Ok(match self.code.kind(at)? {
+                _ if self.graph.has_code(at)? => 3,
+                DeclKind::Class => 2,
+                DeclKind::Field => 1,
+                _ => 0,
+            })
+        };
+        let worths = targets.iter().map(|&it| worth(it)).collect::<Result<Vec<_>>>()?;
+        let best = worths.iter().copied().max().unwrap_or(0).max(1);
+        Ok(targets.into_iter().zip(worths).filter(|it| it.1 == best).map(|it| it.0).collect())
     }
 }
 
