@@ -16,10 +16,11 @@ use crate::{
     settings,
 };
 
-/// Files that fathom does not parse, and that may name code.
-const UNREAD: &str = "aspx astro axaml bash bat cfg cmake conf cshtml dart def eex ejs erb haml heex slim ftl fxml gotmpl gradle groovy hbs htm \
-    html in ini j2 jinja jinja2 json jsp kt kts ld lua m mdx mk mm njk php pro properties pug pxd pyx \
-    razor rb s scala sh svelte swift tmpl toml tpl twig vue xaml xml yaml yml";
+/// The extensions of files that may name code, where they are not read as code themselves.
+const UNREAD: &str = "aspx astro axaml bash bat cfg cmake conf cshtml dart def eex ejs erb ftl \
+    fxml gotmpl gradle groovy haml hbs heex htm html in ini j2 jinja jinja2 json jsp kt kts ld lua \
+    m mdx mk mm njk php pro properties pug pxd pyx razor rb s scala sh slim svelte swift tmpl toml \
+    tpl twig vue xaml xml yaml yml";
 /// A larger one holds data.
 const LARGEST_UNREAD: usize = 256 << 10;
 /// A shorter piece of a computed name fits too much.
@@ -160,20 +161,7 @@ impl<'a> Sought<'a> {
                 _ => {}
             }
         }
-        if !bare.is_empty() {
-            let known = known_names(file)?;
-            for span in bare {
-                // A macro replaces a name, whatever that would have meant.
-                let is_marked = is_marking && text[span.end as usize..].starts_with(['?', '!']);
-                let is_known =
-                    known.contains(&span.end) || (is_marked && known.contains(&(span.end + 1)));
-                let is_unknown = |it: &DeclRef| !is_known || self.macros.contains(it);
-                let symbols = self
-                    .called(span.text(text))
-                    .filter(|it| it.decl != DeclId::MODULE && is_unknown(it));
-                found.extend(symbols.map(|node| (span.start, node)));
-            }
-        }
+        found.extend(self.in_bare_words(file, &bare)?);
 
         let (imports, symbols) =
             (Regions::new(file.outline.imports.iter().map(|it| (it.span, ()))), file.symbols()?);
@@ -181,6 +169,27 @@ impl<'a> Sought<'a> {
         let mention =
             |(offset, node)| Mention { by: file.at(symbols.enclosing(offset)), offset, node };
         Ok(found.into_iter().map(mention).collect())
+    }
+
+    /// What may be meant by those of `words` that the index knows as no reference or declaration.
+    fn in_bare_words(&self, file: &File, words: &[Span]) -> Result<Vec<(u32, DeclRef)>> {
+        if words.is_empty() {
+            return Ok(Vec::new());
+        }
+        let (text, known, mut found) = (file.source()?.all(), known_names(file)?, Vec::new());
+        let is_marking = Dialect::of(file).has_marked_names();
+        for span in words {
+            let is_marked = is_marking && text[span.end as usize..].starts_with(['?', '!']);
+            let is_known =
+                known.contains(&span.end) || (is_marked && known.contains(&(span.end + 1)));
+            // A macro replaces a name, whatever that would have meant.
+            let is_unknown = |it: &DeclRef| !is_known || self.macros.contains(it);
+            let symbols = self
+                .called(span.text(text))
+                .filter(|it| it.decl != DeclId::MODULE && is_unknown(it));
+            found.extend(symbols.map(|node| (span.start, node)));
+        }
+        Ok(found)
     }
 
     /// What PHP may name with the string at `span`, as in `'get' . $a . 'Path'` or `"get{$a}Path"`.

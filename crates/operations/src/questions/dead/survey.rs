@@ -133,8 +133,7 @@ fn plant_roots(
         .filter_map(|it| it.handler.symbol);
     let started =
         wired.entries.iter().filter(|it| it.kind != EntryKind::Test && is_product(it.place.file));
-    let started: Vec<_> =
-        served.chain(started.map(|it| it.symbol)).map(|it| web.node(it)).collect();
+    roots.extend(served.chain(started.map(|it| it.symbol)).map(|it| web.node(it)));
     for edge in &wired.edges {
         life.mention(web.node(edge.from), web.node(edge.to))?;
     }
@@ -150,17 +149,9 @@ fn plant_roots(
         .iter()
         .filter(|it| it.kind == EntryKind::Hook && it.symbol.decl == DeclId::MODULE);
     held.extend(loaded.map(|it| it.symbol.file));
-    roots.extend(started);
 
-    // With no way in at all, everything would be dead.
-    let family = |file: FileId| code.info(file).language.map(|it| it.family());
     let ways_in = roots.iter().map(|it| it.file).chain(held.iter().copied());
-    let entered: FxHashSet<_> =
-        ways_in.filter(|&it| code.info(it).role == FileRole::Source).map(family).collect();
-    let loads = web.ties.iter().filter(|it| it.kind == TieKind::Loads && is_product(it.from.file));
-    let loaded: FxHashSet<_> = loads.map(|it| it.to.file).collect();
-    let mut assumed = code.sources();
-    assumed.retain(|&it| is_product(it) && !entered.contains(&family(it)) && !loaded.contains(&it));
+    let mut assumed = assumed_entries(code, web, ways_in);
     let notes = assumed.first().map(|&first| {
         format!(
             "No entry point was found, so the exports of {} that nothing imports count as used, such \
@@ -176,6 +167,19 @@ fn plant_roots(
     roots.into_iter().chain(unread.map(|it| module(it.0))).for_each(|root| life.reach(root));
     held.into_iter().for_each(|file| life.hold(module(file)));
     Ok(Vec::from_iter(notes))
+}
+
+/// The product's files that nothing imports, in the languages that have none of the `ways_in`.
+/// Without these, all of such a language would be dead.
+fn assumed_entries(code: &Code, web: &Web, ways_in: impl Iterator<Item = FileId>) -> Vec<FileId> {
+    let is_product = |file: FileId| code.info(file).role == FileRole::Source;
+    let family = |file: FileId| code.info(file).language.map(|it| it.family());
+    let entered: FxHashSet<_> = ways_in.filter(|&it| is_product(it)).map(family).collect();
+    let loads = web.ties.iter().filter(|it| it.kind == TieKind::Loads && is_product(it.from.file));
+    let loaded: FxHashSet<_> = loads.map(|it| it.to.file).collect();
+    let mut assumed = code.sources();
+    assumed.retain(|&it| is_product(it) && !entered.contains(&family(it)) && !loaded.contains(&it));
+    assumed
 }
 
 /// The code that the product's HTML pages load.
