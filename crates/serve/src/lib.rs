@@ -11,6 +11,7 @@ pub mod canvas;
 pub mod lsp;
 pub mod mcp;
 mod projects;
+mod runtime;
 
 use std::{
     path::{Path, PathBuf},

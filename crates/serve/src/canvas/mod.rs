@@ -9,18 +9,15 @@ use std::{
     io,
     net::{Ipv4Addr, TcpListener},
     sync::Arc,
-    time::Duration,
 };
 
 use codefathom_operations::{Error, Question, canvas::Request, failure};
 use hyper::{server::conn::http1, service::service_fn};
-use hyper_util::rt::TokioIo;
 
 use self::guard::Guard;
 pub use self::page::Page;
+use crate::runtime;
 
-/// Questions run on threads of their own, with the stack that a command's main thread has.
-const STACK_SIZE: usize = 8 << 20;
 const MOST_THREADS: usize = 8;
 
 /// Answers a question from a current index, as JSON.
@@ -60,12 +57,7 @@ impl Server {
 
     /// Serves until `stop` returns.
     pub fn run(self, stop: impl FnOnce() + Send + 'static) -> Result<(), Error> {
-        let runtime = tokio::runtime::Builder::new_current_thread()
-            .enable_all()
-            .thread_stack_size(STACK_SIZE)
-            .max_blocking_threads(MOST_THREADS)
-            .build()
-            .map_err(cannot_serve)?;
+        let runtime = runtime::build(MOST_THREADS).map_err(cannot_serve)?;
         let stopped = runtime.spawn_blocking(stop);
         let outcome = runtime.block_on(async {
             tokio::select! {
@@ -90,15 +82,8 @@ impl Server {
             async move { Ok::<_, Infallible>(routes::respond(canvas, &guard, request).await) }
         });
         loop {
-            match listener.accept().await {
-                Ok((stream, _)) => {
-                    _ = stream.set_nodelay(true);
-                    let stream = TokioIo::new(stream);
-                    tokio::spawn(http1::Builder::new().serve_connection(stream, respond.clone()));
-                }
-                // Out of file descriptors, most likely, until some connection closes.
-                Err(_) => tokio::time::sleep(Duration::from_millis(100)).await,
-            }
+            let connection = runtime::next_connection(&listener).await;
+            tokio::spawn(http1::Builder::new().serve_connection(connection, respond.clone()));
         }
     }
 }

@@ -5,20 +5,19 @@ use std::{
     io::{self, Write},
     net::SocketAddr,
     sync::Arc,
-    time::Duration,
 };
 
 use codefathom_operations::{Error, failure};
 use hyper::{
     Request, Response, StatusCode, body::Incoming, server::conn::http1, service::service_fn,
 };
-use hyper_util::rt::TokioIo;
 use rmcp::transport::streamable_http_server::{
     StreamableHttpServerConfig, StreamableHttpService, session::local::LocalSessionManager,
 };
 use tokio::net::TcpListener;
 
 use super::{LONGEST_MESSAGE, Server, Session};
+use crate::runtime;
 
 const PATH: &str = "/mcp";
 
@@ -58,15 +57,7 @@ pub(super) async fn serve(address: SocketAddr, server: Arc<Server>) -> Result<()
         }
     });
     loop {
-        match listener.accept().await {
-            Ok((stream, _)) => {
-                // An answer is several small writes, which must not wait for one another.
-                _ = stream.set_nodelay(true);
-                let connection = TokioIo::new(stream);
-                tokio::spawn(http1::Builder::new().serve_connection(connection, respond.clone()));
-            }
-            // Out of file descriptors, most likely, until some connection closes.
-            Err(_) => tokio::time::sleep(Duration::from_millis(100)).await,
-        }
+        let connection = runtime::next_connection(&listener).await;
+        tokio::spawn(http1::Builder::new().serve_connection(connection, respond.clone()));
     }
 }

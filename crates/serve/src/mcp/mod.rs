@@ -17,14 +17,13 @@ use self::{session::Session, tools::Tools};
 use crate::{
     Host,
     projects::{IDLE, Projects},
+    runtime,
 };
 
 /// What a model reads.
 const TEXT: Format = Format::Text { colour: false };
 /// No message from a client is longer than this many bytes.
 const LONGEST_MESSAGE: usize = 4 << 20;
-/// Questions run on threads of their own, with the stack that a command's main thread has.
-const STACK_SIZE: usize = 8 << 20;
 const MOST_THREADS: usize = 16;
 
 /// How to serve.
@@ -59,11 +58,7 @@ pub fn serve(host: Box<dyn Host>, settings: Settings) -> Result<(), Error> {
     let Settings { root, folder, tools, structured, http } = settings;
     let (projects, tools) = (Projects::new(host, root.as_deref())?, Tools::chosen(&tools)?);
     let server = Arc::new(Server { projects, tools, folder, structured });
-    let runtime = tokio::runtime::Builder::new_current_thread()
-        .enable_all()
-        .thread_stack_size(STACK_SIZE)
-        .max_blocking_threads(MOST_THREADS)
-        .build()
+    let runtime = runtime::build(MOST_THREADS)
         .map_err(|error| failure("io", format_args!("cannot start the server: {error}")))?;
     runtime.spawn(close_idle_projects(Arc::clone(&server)));
     let outcome = runtime.block_on(async {
