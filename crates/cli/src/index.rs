@@ -3,7 +3,7 @@
 use std::{
     fmt,
     io::{BufWriter, Write},
-    path::Path,
+    path::{Path, PathBuf},
     sync::Arc,
 };
 
@@ -21,12 +21,18 @@ use crate::{Refresh, semantic::Semantic, servers::Servers};
 pub struct Index {
     snapshot: Arc<host::Index>,
     refresh: Refresh,
-    location: Location,
-    semantic: Arc<Semantic>,
-    pub(crate) servers: Arc<Servers>,
+    pub(crate) shared: Arc<Shared>,
     writer: host::Writer,
     history: host::GitHistory,
-    revisions: host::GitRevisions,
+}
+
+/// What all indexes of one project have in common.
+pub(crate) struct Shared {
+    pub root: PathBuf,
+    pub location: Location,
+    pub semantic: Semantic,
+    pub servers: Servers,
+    pub revisions: host::GitRevisions,
 }
 
 macro_rules! questions {
@@ -42,24 +48,11 @@ impl Index {
     pub(crate) fn new(
         snapshot: Arc<host::Index>,
         report: host::Report,
-        location: Location,
-        semantic: Arc<Semantic>,
-        servers: Arc<Servers>,
-        revisions: host::GitRevisions,
-        root: &Path,
+        shared: Arc<Shared>,
     ) -> Self {
-        let history = host::GitHistory::new(root);
-        let writer = host::Writer::new(root);
-        Self {
-            refresh: Refresh::new(&snapshot, report),
-            snapshot,
-            location,
-            semantic,
-            servers,
-            writer,
-            history,
-            revisions,
-        }
+        let (writer, history) =
+            (host::Writer::new(&shared.root), host::GitHistory::new(&shared.root));
+        Self { refresh: Refresh::new(&snapshot, report), snapshot, shared, writer, history }
     }
 
     /// What it took to bring the index up to date.
@@ -182,12 +175,12 @@ impl Index {
     }
 
     pub(crate) fn code(&self, format: Format) -> Code<'_> {
-        let mut code = Code::new(&*self.snapshot, self.location.clone(), format);
-        code.embedder = Some(&*self.semantic);
-        code.language_servers = Some(&*self.servers);
+        let mut code = Code::new(&*self.snapshot, self.shared.location.clone(), format);
+        code.embedder = Some(&self.shared.semantic);
+        code.language_servers = Some(&self.shared.servers);
         code.work_tree = Some(&self.writer);
         code.history = Some(&self.history);
-        code.revisions = Some(&self.revisions);
+        code.revisions = Some(&self.shared.revisions);
         code
     }
 

@@ -2,19 +2,15 @@
 
 use std::{
     fmt,
-    path::PathBuf,
     sync::{Arc, Mutex, MutexGuard, PoisonError},
 };
 
 use codefathom_host as host;
-use codefathom_operations::Location;
 
 use crate::{
     Error, Index,
-    index::{is_passing, with_retries},
+    index::{Shared, is_passing, with_retries},
     project::from_host,
-    semantic::Semantic,
-    servers::Servers,
 };
 
 /// A project whose index is kept in memory and whose folders are watched, so that a question about
@@ -35,29 +31,12 @@ use crate::{
 /// ```
 pub struct Live {
     host: Mutex<host::Live>,
-    root: PathBuf,
-    revisions: host::GitRevisions,
-    location: Location,
-    semantic: Arc<Semantic>,
-    servers: Arc<Servers>,
+    shared: Arc<Shared>,
 }
 
 impl Live {
-    pub(crate) fn new(
-        project: host::Project,
-        location: Location,
-        semantic: Arc<Semantic>,
-        servers: Arc<Servers>,
-    ) -> Self {
-        let (root, revisions) = (project.root().to_owned(), project.revisions());
-        Self {
-            host: Mutex::new(host::Live::new(project)),
-            root,
-            revisions,
-            location,
-            semantic,
-            servers,
-        }
+    pub(crate) fn new(project: host::Project, shared: Arc<Shared>) -> Self {
+        Self { host: Mutex::new(host::Live::new(project)), shared }
     }
 
     /// Runs `question` on an index that has every change made before this call. Runs it again, a
@@ -75,10 +54,7 @@ impl Live {
     ) -> Result<T, Error> {
         with_retries(|| {
             let (snapshot, report) = self.host().refresh_with(buffers).map_err(from_host)?;
-            let (location, semantic) = (self.location.clone(), Arc::clone(&self.semantic));
-            let (servers, revisions) = (Arc::clone(&self.servers), self.revisions.clone());
-            let index =
-                Index::new(snapshot, report, location, semantic, servers, revisions, &self.root);
+            let index = Index::new(snapshot, report, Arc::clone(&self.shared));
             let answer = index.attempt(&mut question);
             if answer.as_ref().is_err_and(is_passing) {
                 self.host().recheck();

@@ -9,7 +9,10 @@ use std::{
 use codefathom_host::{self as host, Start};
 use codefathom_operations::{Location, entry, failure, listed_entry};
 
-use crate::{Cleaned, Error, FileEntry, Index, Live, Status, semantic::Semantic, servers::Servers};
+use crate::{
+    Cleaned, Error, FileEntry, Index, Live, Status, index::Shared, semantic::Semantic,
+    servers::Servers,
+};
 
 /// How to open a [`Project`]. What the project itself decides is in its `fathom.toml`.
 #[derive(Default, Clone)]
@@ -69,9 +72,7 @@ impl Options {
 /// A folder of code. Each call reads its settings and files anew, and only an edit writes into it.
 pub struct Project {
     host: host::Project,
-    location: Location,
-    semantic: Arc<Semantic>,
-    servers: Arc<Servers>,
+    shared: Arc<Shared>,
 }
 
 impl Project {
@@ -98,8 +99,8 @@ impl Project {
         options: Options,
     ) -> Result<Self, Error> {
         let host = host::Project::find(root, current, options.0.clone()).map_err(from_host)?;
-        let servers = Arc::new(Servers::new(&host, options.0.clone()));
-        let semantic = Arc::new(Semantic::new(&host, options.0)?);
+        let servers = Servers::new(&host, options.0.clone());
+        let semantic = Semantic::new(&host, options.0)?;
         let text = |path: &Path| path.to_string_lossy().into_owned();
         // The root may have been named through a link, and so may the paths in requests.
         let as_named = root.map(|root| text(&current.join(root)));
@@ -107,7 +108,8 @@ impl Project {
             roots: [text(host.root())].into_iter().chain(as_named).collect(),
             current: current.canonicalize().ok().as_deref().map(text),
         };
-        Ok(Self { host, location, semantic, servers })
+        let (root, revisions) = (host.root().to_owned(), host.revisions());
+        Ok(Self { host, shared: Arc::new(Shared { root, location, semantic, servers, revisions }) })
     }
 
     /// The root, with links resolved.
@@ -164,19 +166,19 @@ impl Project {
 
     /// Keeps the index in memory and watches the files, for a program that asks many questions.
     pub fn live(self) -> Live {
-        Live::new(self.host, self.location, self.semantic, self.servers)
+        Live::new(self.host, self.shared)
     }
 
     /// Compares the index with the files, and changes neither.
     pub fn status(&self) -> Result<Status, Error> {
         let status = self.host.status().map_err(from_host)?;
-        Ok(Status::new(self.root(), status, self.semantic.status()?))
+        Ok(Status::new(self.root(), status, self.shared.semantic.status()?))
     }
 
     /// Downloads the model for semantic search, checks it against its hashes, and returns its
     /// folder. No other call downloads anything.
     pub fn fetch_model(&self) -> Result<PathBuf, Error> {
-        self.semantic.fetch_model()
+        self.shared.semantic.fetch_model()
     }
 
     /// Removes the index and the vectors.
@@ -190,16 +192,7 @@ impl Project {
             None => self.host.refresh_from(start),
         };
         let (snapshot, report) = refreshed.map_err(from_host)?;
-        let (location, semantic) = (self.location.clone(), Arc::clone(&self.semantic));
-        Ok(Index::new(
-            snapshot.into(),
-            report,
-            location,
-            semantic,
-            Arc::clone(&self.servers),
-            self.host.revisions(),
-            self.root(),
-        ))
+        Ok(Index::new(snapshot.into(), report, Arc::clone(&self.shared)))
     }
 }
 

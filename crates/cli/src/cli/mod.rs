@@ -170,7 +170,7 @@ impl Session {
         with_retries(|| {
             let index = self.refresh(Start::Stored, None)?;
             let answer = index.attempt(&mut question);
-            index.servers.shut_down();
+            index.shared.servers.shut_down();
             self.clear_progress();
             if answer.is_err() {
                 // Let go of the store, which another attempt may have to replace.
