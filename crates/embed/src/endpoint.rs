@@ -139,7 +139,7 @@ impl Encoder for Endpoint {
 }
 
 /// The part of `url` that may be shown. Its query may hold a key.
-pub fn without_query(url: &str) -> &str {
+pub(crate) fn without_query(url: &str) -> &str {
     url.split_once('?').map_or(url, |(path, _)| path)
 }
 

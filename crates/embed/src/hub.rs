@@ -14,6 +14,7 @@ use ureq::Agent;
 
 use crate::{
     Error, Patience,
+    endpoint::without_query,
     http::{self, Failure},
     model::FILES,
     store::lock,
@@ -128,7 +129,7 @@ impl Hub {
                 Some(401 | 403 | 404) => failure.adding("is there a public model of that name?"),
                 _ => failure,
             };
-            Error::Server { url: crate::without_query(&url).into(), what: failure.what }
+            Error::Server { url: without_query(&url).into(), what: failure.what }
         })
     }
 }

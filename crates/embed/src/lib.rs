@@ -17,7 +17,7 @@ mod vector;
 
 pub use self::{
     comparison::{Comparison, Texts},
-    endpoint::{Endpoint, without_query},
+    endpoint::Endpoint,
     error::Error,
     http::Patience,
     hub::Hub,

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use codefathom_languages::Language;
+use codefathom_languages::{Language, paths};
 use codefathom_model::{FileId, Skipped};
 
 use super::Code;
@@ -63,8 +63,7 @@ fn last_name(path: &str) -> String {
 
 /// Whether `path` is `folder` or lies in it. The root is the empty path.
 pub(crate) fn is_within(path: &str, folder: &str) -> bool {
-    let rest = path.strip_prefix(folder);
-    folder.is_empty() || rest.is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
+    paths::below(folder, path).is_some()
 }
 
 impl Code<'_> {

@@ -5,14 +5,14 @@ use std::collections::BTreeSet;
 use codefathom_languages::paths;
 use codefathom_model::{FileId, FileRole};
 
-use super::uses::{Mention, Uses, ecosystems_of, text_now};
+use super::uses::{Mention, Uses, ecosystems_of, our_text};
 use crate::{
     Code,
     code::is_within,
     packages::{Ecosystem, Packages, Purpose, Requirement, find_whole},
 };
 
-/// Code that a compiler sees beside Java or C#, and fathom does not.
+/// Code beside Java or C# whose uses of a package may leave no edge.
 const UNREAD_CODE: [&str; 10] =
     [".kt", ".scala", ".groovy", ".aj", ".jsp", ".fs", ".vb", ".razor", ".cshtml", ".xaml"];
 
@@ -147,7 +147,7 @@ impl<'c> Audit<'c, '_> {
         if is_prose || file == requirement.place.0 {
             return false;
         }
-        let text = text_now(self.code.snapshot(), file).unwrap_or_default();
+        let text = our_text(self.code.snapshot(), file).unwrap_or_default();
         let mut names = used.import_names.iter().chain([&requirement.name]);
         names.any(|name| find_whole(&text, name).is_some())
     }

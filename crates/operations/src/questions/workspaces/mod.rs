@@ -14,7 +14,7 @@ pub use self::answer::{BuildOrder, Mismatch, Sibling, Workspace, WorkspaceMember
 use self::{
     audit::Audit,
     order::Order,
-    uses::{Mention, Uses, text_now},
+    uses::{Mention, Uses, our_text},
 };
 use crate::{
     Code, Filter, Group, Operation, Page,
@@ -141,7 +141,7 @@ fn add_inferred(code: &Code, packages: &mut Packages, uses: &Uses) {
 }
 
 fn place(code: &Code, (file, offset): Mention) -> (FileId, u32) {
-    let text = text_now(code.snapshot(), file).unwrap_or_default();
+    let text = our_text(code.snapshot(), file).unwrap_or_default();
     (file, Source::new(text.into()).line(offset))
 }
 

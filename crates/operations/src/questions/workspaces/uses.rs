@@ -182,7 +182,8 @@ impl Finder<'_> {
     }
 }
 
-pub(super) fn text_now(snapshot: &dyn Snapshot, file: FileId) -> Option<String> {
+/// What a file says now. Of a merge conflict, only our side counts.
+pub(super) fn our_text(snapshot: &dyn Snapshot, file: FileId) -> Option<String> {
     let mut bytes = Vec::new();
     snapshot.read_now(file, &mut bytes).ok()?;
     decode_config("", &bytes)
