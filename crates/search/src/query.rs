@@ -72,7 +72,7 @@ impl Query {
         let has_subject = all.iter().any(|(_, word)| !is_stopword(&word.to_lowercase()));
 
         let (mut terms, mut names) = (Terms::default(), Vec::new());
-        let mut last_word: Option<String> = None;
+
         for (index, &(_, written)) in all.iter().enumerate() {
             let (before, after, parts) = (gaps[index], gaps[index + 1], parts(written));
             let owner = index.checked_sub(1).filter(|_| is_joint(before)).map(|it| all[it].1);
@@ -97,21 +97,7 @@ impl Query {
                 }
             }
 
-            let word = parts.concat();
-            if let Some(last) = last_word.take().filter(|_| matches!(before, " " | "-")) {
-                terms.add(last + &word, Origin::Pair);
-            }
-            if parts.len() > 1 {
-                terms.add(word, Origin::Compound);
-                if parts.len() > 2 {
-                    parts.windows(2).for_each(|pair| terms.add(pair.concat(), Origin::Pair));
-                }
-                let subjects = parts.into_iter().filter(|part| !is_stopword(part));
-                subjects.for_each(|part| terms.add(part, Origin::Part));
-            } else if !word.is_empty() {
-                last_word = Some(word.clone()).filter(|_| !is_stop);
-                terms.add(word, if is_stop { Origin::Stopword } else { Origin::Word });
-            }
+            terms.add_word(before, parts, is_stop);
         }
         Self { terms: terms.all, names, is_one_name }
     }
@@ -121,9 +107,30 @@ impl Query {
 struct Terms {
     all: Vec<Term>,
     positions: FxHashMap<String, usize>,
+    /// The word before, if it may be the first of a pair.
+    last_word: Option<String>,
 }
 
 impl Terms {
+    /// Adds the terms of the word that has `parts` and follows the gap `before`.
+    fn add_word(&mut self, before: &str, parts: Vec<String>, is_stop: bool) {
+        let word = parts.concat();
+        if let Some(last) = self.last_word.take().filter(|_| matches!(before, " " | "-")) {
+            self.add(last + &word, Origin::Pair);
+        }
+        if parts.len() > 1 {
+            self.add(word, Origin::Compound);
+            if parts.len() > 2 {
+                parts.windows(2).for_each(|pair| self.add(pair.concat(), Origin::Pair));
+            }
+            let subjects = parts.into_iter().filter(|part| !is_stopword(part));
+            subjects.for_each(|part| self.add(part, Origin::Part));
+        } else if !word.is_empty() {
+            self.last_word = Some(word.clone()).filter(|_| !is_stop);
+            self.add(word, if is_stop { Origin::Stopword } else { Origin::Word });
+        }
+    }
+
     fn add(&mut self, text: String, origin: Origin) {
         let position = *self.positions.entry(text.clone()).or_insert(self.all.len());
         match self.all.get_mut(position) {
