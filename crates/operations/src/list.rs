@@ -69,7 +69,6 @@ impl<I> Results<I> {
     ) -> Result<A> {
         let (total, start) = (self.items.len(), page.start(self.items.len())?);
         let budget = page.budget.or(code.usual_budget);
-
         // No result is shorter than a token.
         let limit = page.most(self.usual_limit).min(budget.unwrap_or(usize::MAX).max(1));
         let items = self.items[start..].iter().take(limit);

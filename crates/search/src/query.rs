@@ -72,7 +72,6 @@ impl Query {
         let has_subject = all.iter().any(|(_, word)| !is_stopword(&word.to_lowercase()));
 
         let (mut terms, mut names) = (Terms::default(), Vec::new());
-
         for (index, &(_, written)) in all.iter().enumerate() {
             let (before, after, parts) = (gaps[index], gaps[index + 1], parts(written));
             let owner = index.checked_sub(1).filter(|_| is_joint(before)).map(|it| all[it].1);

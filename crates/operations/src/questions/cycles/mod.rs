@@ -159,7 +159,6 @@ impl Cycle {
     fn render(&self, text: &mut Text) {
         /// Longer lists are whole in JSON.
         const SHOWN: usize = 10;
-
         text.paragraph().strong(count(self.members.len(), self.level.as_str()));
         if self.members.len() > self.shortest.len() {
             text.plain(": ").plain(first_few(self.members.clone(), SHOWN).join(", "));
