@@ -3,7 +3,7 @@
 use super::{
     family::{Family, given_to},
     join,
-    routers::{Covers, Layer, Mount, Routers},
+    routers::{Layer, Mount, Routers},
 };
 use crate::{
     Actor, Found, Framework, Reading, Route, Topic,
@@ -91,14 +91,13 @@ fn resolve(value: Value, routers: &mut Routers) -> Vec<Identity> {
 }
 
 fn register(call: Call, scope: Identity, routers: &mut Routers) {
-    let mount = |it| Mount::by(call, it, String::new(), Vec::new());
+    let mount = |it| Mount::new(call, it, String::new());
     let route =
         |method: &str, path, handler: Value| Route::new(call, method, path, handler.actor());
     match (call.name(), &call.arguments()[..]) {
         ("wrap" | "wrap_fn", [layer]) => {
             // The last to be added is the first to run.
-            let layer = Layer { actor: layer.actor(), prefix: String::new(), covers: Covers::All };
-            routers.at(scope).layers.insert(0, layer);
+            routers.at(scope).layers.insert(0, Layer::for_all(layer.actor()));
         }
         ("configure", &[function]) => {
             routers.at(scope).mounts.extend(given_to(function).map(mount))

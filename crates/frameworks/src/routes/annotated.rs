@@ -8,8 +8,8 @@ use crate::{
 impl Route {
     /// A route without middleware that `annotation` gives to `handler`.
     pub(super) fn declared(annotation: Call, method: &str, path: String, handler: Item) -> Self {
-        let registrar = handler.parent().unwrap_or(handler).symbol();
-        Self { registrar, ..Self::new(annotation, method, path, handler.actor()) }
+        let registrar = handler.parent().unwrap_or(handler);
+        Self::at(annotation.place(), registrar, method, path, handler.actor())
     }
 }
 

@@ -6,7 +6,7 @@
 use super::{
     family::Family,
     join_loosely,
-    routers::{Covers, Layer, Mount, Routers},
+    routers::{Layer, Mount, Routers},
 };
 use crate::{
     Actor, Found, Framework, Reading, Route, Topic,
@@ -93,12 +93,12 @@ fn register(call: Call, builder: Identity, routers: &mut Routers) -> Option<()> 
     let (methods, handler) = match call.name() {
         "UseMiddleware" | "AddEndpointFilter" => {
             let actor = class.or_else(|| handler(0))?;
-            builder.layers.push(Layer { actor, prefix: String::new(), covers: Covers::All });
+            builder.layers.push(Layer::for_all(actor));
             return Some(());
         }
         "MapGroup" => {
             let prefix = call.passed(0, "prefix")?.text();
-            builder.mounts.push(Mount::by(call, call.value().identity(), prefix, Vec::new()));
+            builder.mounts.push(Mount::new(call, call.value().identity(), prefix));
             return Some(());
         }
         "MapHub" => (vec!["WS".to_owned()], class?),

@@ -102,16 +102,9 @@ fn add_controller(class: Item, conventions: &[String], found: &mut Found) {
                 let path = tokens.iter().fold(join_loosely("", &path), |path, (token, value)| {
                     replace_token(&path, token, value)
                 });
-                found.routes.extend(methods.iter().map(|method| Route {
-                    method: method.to_ascii_uppercase(),
-                    path: path.clone(),
-                    handler: action.actor(),
-                    middleware: Vec::new(),
-                    place: attribute.map_or(action.place(), Call::place),
-                    registrar: class.symbol(),
-                    is_mounted: true,
-                    framework: "",
-                }));
+                let place = attribute.map_or(action.place(), Call::place);
+                let route = |it: &String| Route::at(place, class, it, path.clone(), action.actor());
+                found.routes.extend(methods.iter().map(route));
             }
         }
     }

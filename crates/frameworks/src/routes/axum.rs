@@ -113,7 +113,8 @@ impl Reader {
     fn mount(&mut self, call: Call, inner: Value, prefix: String, middleware: Vec<Actor>) -> bool {
         let mut inner = current(inner);
         inner.retain(|&it| self.is_router(it));
-        let mount = |it: &Value| Mount::by(call, it.identity(), prefix.clone(), middleware.clone());
+        let mount =
+            |it: &Value| Mount::new(call, it.identity(), prefix.clone()).behind(middleware.clone());
         self.routers.at(call.value().identity()).mounts.extend(inner.iter().map(mount));
         !inner.is_empty()
     }

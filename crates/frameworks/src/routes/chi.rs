@@ -4,7 +4,7 @@ use super::{
     family::{Family, given_to},
     join, join_loosely,
     net_http::{Wrapped, handler_of, method_named, split_pattern},
-    routers::{Covers, Layer, Mount, Routers},
+    routers::{Layer, Mount, Routers},
 };
 use crate::{
     Found, Framework, Reading, Route, Topic,
@@ -49,25 +49,22 @@ fn register(call: Call, mux: Identity, routers: &mut Routers) {
     let arguments = call.arguments();
     let actors = || arguments.iter().map(|it| it.actor());
     let ((method, path), handler) = match (call.name(), &arguments[..]) {
-        ("Use", _) => {
-            let layer = |actor| Layer { actor, prefix: String::new(), covers: Covers::All };
-            return routers.at(mux).layers.extend(actors().map(layer));
-        }
+        ("Use", _) => return routers.at(mux).layers.extend(actors().map(Layer::for_all)),
         ("With", _) => {
-            let mount = Mount::by(call, call.value().identity(), String::new(), actors().collect());
-            return routers.at(mux).mounts.push(mount);
+            let mount = Mount::new(call, call.value().identity(), String::new());
+            return routers.at(mux).mounts.push(mount.behind(actors().collect()));
         }
         ("Group" | "Route", [prefix @ .., function]) => {
             let prefix: String = prefix.iter().copied().map(Value::text).collect();
             let inner = given_to(*function).into_iter().chain([call.value().identity()]);
-            let mounts = inner.map(|it| Mount::by(call, it, prefix.clone(), Vec::new()));
+            let mounts = inner.map(|it| Mount::new(call, it, prefix.clone()));
             return routers.at(mux).mounts.extend(mounts);
         }
         ("Mount", &[prefix, handler]) => {
             let Wrapped { middleware, core, .. } = Wrapped::of(handler, &MUXES);
             let inner = MUXES.resolve(core, routers);
             if !inner.is_empty() {
-                let mount = |it| Mount::by(call, it, prefix.text(), middleware.clone());
+                let mount = |it| Mount::new(call, it, prefix.text()).behind(middleware.clone());
                 return routers.at(mux).mounts.extend(inner.into_iter().map(mount));
             }
             (("ANY".to_owned(), join(&prefix.text(), "*")), handler)

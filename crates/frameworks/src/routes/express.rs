@@ -117,7 +117,7 @@ fn add_layers(call: Call, router: Identity, routers: &mut Routers) {
             for mounted in &inner {
                 // It comes after the layers of its own call.
                 let place = Place { anchor: call.place().anchor + 1, ..call.place() };
-                let mount = Mount { place, ..Mount::new(call, mounted.router, prefix.clone()) };
+                let mount = Mount::at(place, mounted.router, prefix.clone());
                 routers.at(router).mounts.push(mount);
             }
             if inner.is_empty() && !handles_errors(call, &actor) {

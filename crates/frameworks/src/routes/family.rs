@@ -2,11 +2,8 @@
 
 use codefathom_model::{DeclKind, Flags};
 
-use super::routers::{Mount, Routers};
-use crate::{
-    Actor,
-    view::{Call, File, Identity, Item, Value},
-};
+use super::routers::Routers;
+use crate::view::{File, Identity, Item, Value};
 
 /// How one framework's routers come about.
 pub(super) struct Family {
@@ -92,11 +89,4 @@ impl Family {
 /// The router that `function` is given when a framework calls it.
 pub(super) fn given_to(function: Value) -> Option<Identity> {
     Some(Identity::Held(function.item().map(Item::parameters)?.first()?.symbol()))
-}
-
-impl Mount {
-    /// One that `call` makes.
-    pub fn by(call: Call, router: Identity, prefix: String, middleware: Vec<Actor>) -> Self {
-        Self { router, prefix, replaces_prefix: false, middleware, place: call.place() }
-    }
 }

@@ -165,8 +165,7 @@ impl Reader {
         let prefix = given(call.named("prefix")).map_or(String::new(), Value::text);
         for inner in self.routers_of(call.passed(0, "router")) {
             let mount = Mount::new(call, identity(inner), prefix.clone());
-            let mount = Mount { middleware: dependencies(router, call), ..mount };
-            self.routers.at(identity(router)).mounts.push(mount);
+            self.routers.at(identity(router)).mounts.push(mount.behind(dependencies(router, call)));
         }
     }
 

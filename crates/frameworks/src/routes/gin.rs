@@ -59,7 +59,7 @@ fn register(call: Call, group: Identity, routers: &mut Routers) -> Option<()> {
     let path = arguments.next()?.text();
     let mut middleware: Vec<_> = arguments.map(Value::actor).collect();
     if call.name() == "Group" {
-        group.mounts.push(Mount::by(call, call.value().identity(), path, middleware));
+        group.mounts.push(Mount::new(call, call.value().identity(), path).behind(middleware));
         return Some(());
     }
     let handler = middleware.pop()?;

@@ -48,8 +48,8 @@ fn register(call: Call, mux: Identity, routers: &mut Routers) {
     let [pattern, handler] = call.arguments()[..] else { return };
     let Wrapped { middleware, stripped, core } = Wrapped::of(handler, &MUXES);
     let inner = MUXES.resolve(core, routers);
-    let mounts = inner.iter().map(|&it| Mount::by(call, it, stripped.clone(), middleware.clone()));
-    routers.at(mux).mounts.extend(mounts);
+    let mount = |&it| Mount::new(call, it, stripped.clone()).behind(middleware.clone());
+    routers.at(mux).mounts.extend(inner.iter().map(mount));
     if inner.is_empty() {
         let (method, path) = split_pattern(&pattern.text());
         let route = Route::new(call, &method, path, handler_of(core));

@@ -127,14 +127,7 @@ fn route(file: File, export: &str, method: &str, path: &str) -> Option<Route> {
     let exported = file.module().exported(export)?;
     let value = exported.initial().filter(|_| !exported.is_function());
     let named = value.map(|it| it.actor()).filter(|it| it.symbol.is_some());
-    Some(Route {
-        method: method.to_owned(),
-        path: path.to_owned(),
-        handler: named.unwrap_or(exported.actor()),
-        middleware: Vec::new(),
-        place: if exported.file() == file { exported } else { file.module() }.place(),
-        registrar: file.module().symbol(),
-        is_mounted: true,
-        framework: "",
-    })
+    let handler = named.unwrap_or(exported.actor());
+    let place = if exported.file() == file { exported } else { file.module() }.place();
+    Some(Route::at(place, file.module(), method, path.to_owned(), handler))
 }

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use crate::{
     Actor, Found, Place, Route,
-    view::{Call, Identity},
+    view::{Call, Identity, Item},
 };
 
 /// Mounting each of some routers twice in the next doubles the routes at every step.
@@ -61,13 +61,24 @@ pub(super) enum Covers {
 impl Route {
     /// A route without middleware that `call` registers.
     pub(super) fn new(call: Call, method: &str, path: String, handler: Actor) -> Self {
+        Self::at(call.place(), call.value().owner(), method, path, handler)
+    }
+
+    /// The same where no call does, but something else in `registrar`.
+    pub(super) fn at(
+        place: Place,
+        registrar: Item,
+        method: &str,
+        path: String,
+        handler: Actor,
+    ) -> Self {
         Self {
             method: method.to_ascii_uppercase(),
             path,
             handler,
             middleware: Vec::new(),
-            place: call.place(),
-            registrar: call.value().owner().symbol(),
+            place,
+            registrar: registrar.symbol(),
             is_mounted: true,
             framework: "",
         }
@@ -77,7 +88,15 @@ impl Route {
 impl Mount {
     /// One without middleware that `call` makes.
     pub fn new(call: Call, router: Identity, prefix: String) -> Self {
-        Self { router, prefix, replaces_prefix: false, middleware: Vec::new(), place: call.place() }
+        Self::at(call.place(), router, prefix)
+    }
+
+    pub fn at(place: Place, router: Identity, prefix: String) -> Self {
+        Self { router, prefix, replaces_prefix: false, middleware: Vec::new(), place }
+    }
+
+    pub fn behind(self, middleware: Vec<Actor>) -> Self {
+        Self { middleware, ..self }
     }
 }
 

@@ -158,19 +158,11 @@ impl<'p> Collection<'p> {
             let Some(action) = entry.first(&["controller", "defaults._controller"]) else {
                 continue;
             };
-            let (handler, registrar) = (spelled_handler(file, "", action), file.module().symbol());
-            let methods =
-                entry.all("methods").flat_map(|it| it.split('|')).map(str::to_ascii_uppercase);
+            let handler = spelled_handler(file, "", action);
+            let methods = entry.all("methods").flat_map(|it| it.split('|')).map(str::to_owned);
             for method in or_any(methods.collect()) {
-                routes.extend(entry.all("path").map(|path| Route {
-                    method: method.clone(),
-                    path: path.to_owned(),
-                    handler: handler.clone(),
-                    middleware: Vec::new(),
-                    place,
-                    registrar,
-                    is_mounted: true,
-                    framework: "",
+                routes.extend(entry.all("path").map(|path| {
+                    Route::at(place, file.module(), &method, path.to_owned(), handler.clone())
                 }));
             }
         }
@@ -189,9 +181,7 @@ impl<'p> Collection<'p> {
             for (inner, _) in
                 self.routes.iter().filter(|it| is_inside(it.0) && it.1.0 != file).map(|it| it.1)
             {
-                let (router, prefix) = (identity(*inner), prefix.clone());
-                let mount =
-                    Mount { router, prefix, replaces_prefix: false, middleware: Vec::new(), place };
+                let mount = Mount::at(place, identity(*inner), prefix.clone());
                 routers.at(identity(file)).mounts.push(mount);
             }
         }

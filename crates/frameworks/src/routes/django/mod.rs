@@ -149,11 +149,8 @@ impl<'p> Reader<'_, 'p> {
                 viewsets::read_router(origin, &mut self.routers);
             }
         }
-        for inner in inner {
-            let (prefix, middleware, place) = (String::new(), Vec::new(), value.place());
-            let mount = Mount { router: inner, prefix, replaces_prefix: false, middleware, place };
-            self.routers.at(router).mounts.push(mount);
-        }
+        let mounts = inner.into_iter().map(|it| Mount::at(value.place(), it, String::new()));
+        self.routers.at(router).mounts.extend(mounts);
     }
 
     /// Gives what else the call stands for.

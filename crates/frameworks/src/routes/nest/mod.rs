@@ -94,7 +94,7 @@ fn routes(application: &Application, class: Item, controller: Call, handler: Ite
     for prefix in &prefixes {
         for path in texts(call.argument(0)) {
             for path in application.paths(class, version, method, &join_loosely(prefix, &path)) {
-                let route = declared(call, method, path, handler);
+                let route = Route::declared(call, method, path, handler);
                 routes.push(Route { middleware: middleware.clone(), ..route });
             }
         }
@@ -115,15 +115,9 @@ fn read_gateway(class: Item, gateway: Call, found: &mut Found) {
         let middleware = middleware(&Application::default(), class, handler);
         found.routes.push(Route {
             middleware,
-            ..declared(call, "WS", format!("{path}#{message}"), handler)
+            ..Route::declared(call, "WS", format!("{path}#{message}"), handler)
         });
     }
-}
-
-/// The route that a decorator of `handler` makes.
-fn declared(decorator: Call, method: &str, path: String, handler: Item) -> Route {
-    let registrar = handler.parent().unwrap_or(handler).symbol();
-    Route { registrar, ..Route::new(decorator, method, path, handler.actor()) }
 }
 
 fn middleware(application: &Application, class: Item, handler: Item) -> Vec<Actor> {
