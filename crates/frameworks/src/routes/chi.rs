@@ -2,8 +2,8 @@
 
 use super::{
     family::{Family, given_to},
+    go::{Wrapped, handler_of, method_named, split_pattern},
     join, join_loosely,
-    net_http::{Wrapped, handler_of, method_named, split_pattern},
     routers::{Layer, Mount, Routers},
 };
 use crate::{

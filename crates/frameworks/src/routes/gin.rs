@@ -2,8 +2,8 @@
 
 use super::{
     family::Family,
+    go::method_named,
     join,
-    net_http::method_named,
     routers::{Covers, Layer, Mount, Routers},
 };
 use crate::{

@@ -14,6 +14,7 @@ pub(crate) mod fastapi;
 pub(crate) mod fastify;
 pub(crate) mod flask;
 pub(crate) mod gin;
+mod go;
 pub(crate) mod hono;
 pub(crate) mod jax_rs;
 pub(crate) mod laravel;

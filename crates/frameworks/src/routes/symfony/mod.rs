@@ -1,10 +1,11 @@
 //! Symfony: attributes and annotations, and the routes and imports of its configs in YAML and PHP.
 //! Each file is a router, which an import mounts.
 
+mod yaml;
+
 use std::collections::BTreeMap;
 
-use codefathom_model::{DeclKind, Flags, Span};
-use saphyr_parser::{Event, Parser};
+use codefathom_model::{DeclKind, Flags};
 
 use super::{
     annotated::endpoints_of,
@@ -149,7 +150,7 @@ impl<'p> Collection<'p> {
 
     fn read_config(&mut self, file: File<'p>) {
         let mut routes = Vec::new();
-        for entry in entries(file.text()) {
+        for entry in yaml::entries(file.text()) {
             let place = Place { file: file.id(), span: entry.span, anchor: entry.span.start };
             if let Some(resource) = entry.first(&["resource", "resource.path"]) {
                 let prefix = entry.first(&["prefix"]).unwrap_or_default().to_owned();
@@ -191,73 +192,4 @@ impl<'p> Collection<'p> {
         }
         routers.finish(join, found);
     }
-}
-
-/// A route or an import in YAML.
-struct Entry {
-    /// That of its name.
-    span: Span,
-    /// Each scalar in it, after the keys that lead there with `.` between them.
-    values: Vec<(String, String)>,
-}
-
-impl Entry {
-    fn first(&self, keys: &[&str]) -> Option<&str> {
-        self.values.iter().find(|it| keys.contains(&it.0.as_str())).map(|it| it.1.as_str())
-    }
-
-    /// The value of `key`, or those of its list or of its locales.
-    fn all(&self, key: &str) -> impl Iterator<Item = &str> {
-        self.values
-            .iter()
-            .filter(move |it| it.0.split('.').next() == Some(key))
-            .map(|it| it.1.as_str())
-    }
-}
-
-/// Those up to the first syntax error.
-fn entries(text: &str) -> Vec<Entry> {
-    /// A mapping has a key while its value is read. A list is none.
-    type Open = Option<Option<String>>;
-    let (mut entries, mut open) = (Vec::<Entry>::new(), Vec::<Open>::new());
-    // The parser counts characters.
-    let offsets = Vec::from_iter(text.char_indices().map(|it| it.0));
-    let offset = |index| offsets.get(index).map_or(text.len(), |&it| it) as u32;
-    for (event, span) in Parser::new_from_str(text).map_while(Result::ok) {
-        let mut keys = open
-            .iter()
-            .flatten()
-            .flatten()
-            .map(String::as_str)
-            .filter(|it| !it.starts_with("when@"));
-        let is_key = open.last() == Some(&Some(None));
-        match event {
-            Event::MappingStart(..) | Event::SequenceStart(..) => {
-                open.push(matches!(event, Event::MappingStart(..)).then_some(None));
-                continue;
-            }
-            Event::Scalar(key, ..) if is_key => {
-                if keys.next().is_none() {
-                    let span = Span::new(offset(span.start.index()), offset(span.end.index()));
-                    entries.push(Entry { span, values: Vec::new() });
-                }
-                open.pop();
-                open.push(Some(Some(key.into_owned())));
-                continue;
-            }
-            Event::Scalar(value, ..) => {
-                let way = Vec::from_iter(keys.skip(1).take(2)).join(".");
-                entries
-                    .last_mut()
-                    .into_iter()
-                    .for_each(|it| it.values.push((way.clone(), value.to_string())));
-            }
-            Event::MappingEnd | Event::SequenceEnd => _ = open.pop(),
-            _ => {}
-        }
-        if let Some(Some(key)) = open.last_mut() {
-            *key = None;
-        }
-    }
-    entries
 }
