@@ -65,7 +65,7 @@ fn read(file: File, found: &mut Found) {
 }
 
 fn leads_to(item: Item) -> Lead {
-    let files = [item.file()].into_iter().chain(item.uses().into_iter().map(Value::file));
+    let files = [item.file()].into_iter().chain(item.users());
     let mut files: Vec<_> =
         files.filter(|it| item.is_function() && it.has_any(LISTENING)).collect();
     files.dedup();
@@ -89,7 +89,7 @@ fn event_of(call: Call<'_>) -> Option<(String, Value<'_>)> {
 /// The second argument, or else the function that the call decorates.
 fn listener_of(listen: Call<'_>) -> Option<Item<'_>> {
     match listen.argument(1) {
-        Some(listener) => Some(listen.file().project.item(listener.actor().symbol?)),
+        Some(listener) => listener.function(),
         None => Some(listen.value().owner()).filter(|it| it.decorators().any(|it| it == listen)),
     }
 }
@@ -120,10 +120,9 @@ struct Emitter<'p> {
 
 impl<'p> Emitter<'p> {
     fn of(origin: Value<'p>) -> Self {
-        let own = |member: Item<'p>| member.ancestors().find(|it| it.is_type());
         let typed = match (origin.expr(), origin.target()) {
-            (Expr::This { within, .. }, _) => own(origin.file().item(within)),
-            (_, Some(receiver)) if receiver.has(Flags::RECEIVER) => own(receiver),
+            (Expr::This { within, .. }, _) => origin.file().item(within).enclosing_type(),
+            (_, Some(receiver)) if receiver.has(Flags::RECEIVER) => receiver.enclosing_type(),
             (_, variable) => variable.and_then(Item::written_type).and_then(Value::item),
         };
         let constructed = origin.as_call().and_then(|it| it.callee().item());

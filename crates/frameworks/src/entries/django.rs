@@ -4,7 +4,7 @@ use super::{
     python::PYTHON,
     rules::{
         Rule::{self, Inherited, Marked, Passed},
-        apply, extends, fits, function, is_call_of, label,
+        apply, extends, fits, is_call_of, label,
     },
 };
 use crate::{
@@ -97,7 +97,7 @@ fn read_signals(files: &[File], found: &mut Found) {
             };
             let is_signal = fits(signal, OWN_SIGNALS)
                 || signal.library_names().iter().any(|it| is_built_in(it));
-            if let Some(listener) = function(receiver).filter(|_| is_signal) {
+            if let Some(listener) = receiver.function().filter(|_| is_signal) {
                 listen(call, signal, listener, found);
             }
         }
@@ -114,9 +114,7 @@ fn listen(call: Call, signal: Value, listener: Item, found: &mut Found) {
     found.enter(Listener, title, listener, call.place());
 
     let Some(own) = signal.target().filter(|_| fits(signal, OWN_SIGNALS)) else { return };
-    let mut files: Vec<_> = own.uses().into_iter().map(Value::file).collect();
-    files.dedup();
-    let sends = files.into_iter().flat_map(File::calls);
+    let sends = own.users().into_iter().flat_map(File::calls);
     let sends =
         sends.filter(|it| matches!(it.name(), "send" | "send_robust" | "asend" | "asend_robust"));
     for send in sends.filter(|it| it.receiver().and_then(Value::target) == Some(own)) {

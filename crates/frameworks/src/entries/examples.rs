@@ -37,8 +37,9 @@ pub(crate) static EXUNIT: Framework = runner("exunit", &["elixir"], &["test"], |
 /// Whether a class is a runner's case, or a module is mixed into one.
 fn is_run(owner: Item) -> bool {
     let is_case = |class: Item| {
-        let mut bases = class.lineage().into_iter().flat_map(Item::bases);
-        bases.any(|it| ["Test", "TestCase", "Spec"].iter().any(|end| it.code().ends_with(end)))
+        class
+            .all_bases()
+            .any(|it| ["Test", "TestCase", "Spec"].iter().any(|end| it.code().ends_with(end)))
     };
     is_case(owner) || owner.descendants().into_iter().any(is_case)
 }

@@ -1,6 +1,6 @@
 //! Go's command lines and schedulers.
 
-use super::rules::{Rule::Passed, apply_around, first_argument, function};
+use super::rules::{Rule::Passed, apply_around, first_argument};
 use crate::{
     EntryKind::{Command, Job},
     Framework,
@@ -13,7 +13,7 @@ pub(crate) static COBRA: Framework =
             &["github.com/spf13/cobra.Command().Run", "github.com/spf13/cobra.Command().RunE"];
         let values = files.iter().flat_map(|it| it.values());
         for run in values.filter(|it| matches!(it.name(), Some("Run" | "RunE")) && it.is(RUNS)) {
-            let Some(handler) = run.assigned().and_then(function) else { continue };
+            let Some(handler) = run.assigned().and_then(Value::function) else { continue };
             let command = run.receiver().map(Value::resolved);
             let is_usage = |it: &Value| {
                 it.name() == Some("Use") && it.receiver().map(Value::resolved) == command

@@ -3,7 +3,7 @@
 use super::rules::{
     Names,
     Rule::{self, Marked, Passed},
-    any_of, apply, apply_around, each_of, first_argument, function, is_call_of, label, unnamed,
+    any_of, apply, apply_around, each_of, first_argument, is_call_of, label, unnamed,
 };
 use crate::{
     Certainty,
@@ -162,11 +162,7 @@ fn read_click(files: &[File], found: &mut Found) {
     let mut done = 0;
     while let Some(&(item, mark)) = open.get(done) {
         found.enter(Command, command_name(mark, item), item, mark.place());
-        let mut users: Vec<_> = if mark.name() == "group" { item.uses() } else { Vec::new() }
-            .into_iter()
-            .map(Value::file)
-            .collect();
-        users.dedup();
+        let users = if mark.name() == "group" { item.users() } else { Vec::new() };
         for inner in users.into_iter().flat_map(File::items) {
             let mut marks = inner.decorators().filter(is_named);
             let mark = marks.find(|it| it.receiver().and_then(Value::target) == Some(item));
@@ -253,7 +249,9 @@ fn read_rq(files: &[File], found: &mut Found) {
             it.name().starts_with("enqueue") && is_call_of(*it, &["rq.*", "django_rq.*"])
         }) {
             let position = usize::from(matches!(call.name(), "enqueue_at" | "enqueue_in"));
-            let Some(task) = call.passed(position, "func").and_then(function) else { continue };
+            let Some(task) = call.passed(position, "func").and_then(Value::function) else {
+                continue;
+            };
             found.send(call, task, task.name(), Certainty::Exact);
             if !is_task(task) && found.entries.iter().all(|it| it.symbol != task.symbol()) {
                 found.enter(Task, task.name(), task, task.place());

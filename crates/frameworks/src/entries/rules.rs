@@ -11,7 +11,7 @@ use crate::{
 pub(super) type Names = &'static [&'static str];
 
 /// What a framework calls an entry point. Without an answer, it goes by its own name.
-pub(super) type Naming = fn(Call) -> Option<String>;
+type Naming = fn(Call) -> Option<String>;
 
 pub(super) enum Rule {
     /// A function or class that has one of these decorators or annotations.
@@ -49,7 +49,7 @@ pub(super) fn apply(rules: &[Rule], file: File, found: &mut Found) {
             }
             Rule::Passed(kind, names, pick, naming) => {
                 for call in file.calls().filter(|&it| is_call_of(it, names)) {
-                    let Some(item) = pick(call).and_then(function) else { continue };
+                    let Some(item) = pick(call).and_then(Value::function) else { continue };
                     found.enter(
                         kind,
                         naming(call).unwrap_or_else(|| item.name().to_owned()),
@@ -72,11 +72,6 @@ pub(super) fn apply(rules: &[Rule], file: File, found: &mut Found) {
     }
 }
 
-/// The project's function or class that runs when `value` is called.
-pub(super) fn function(value: Value<'_>) -> Option<Item<'_>> {
-    Some(value.file().project.item(value.actor().symbol?))
-}
-
 pub(super) fn is_call_of(call: Call, patterns: &[&str]) -> bool {
     // A member cannot be renamed, so most calls are told apart without following anything.
     let may_be = call.receiver().is_none()
@@ -85,7 +80,7 @@ pub(super) fn is_call_of(call: Call, patterns: &[&str]) -> bool {
 }
 
 pub(super) fn extends(class: Item, patterns: &[&str]) -> bool {
-    class.lineage().into_iter().flat_map(Item::bases).any(|base| fits(base, patterns))
+    class.all_bases().any(|base| fits(base, patterns))
 }
 
 pub(super) fn fits(value: Value, patterns: &[&str]) -> bool {

@@ -2,7 +2,7 @@
 
 use super::rules::{
     Rule::{self, Inherited, Marked, Passed},
-    apply, apply_around, first_argument, function, is_call_of, label, unnamed,
+    apply, apply_around, first_argument, is_call_of, label, unnamed,
 };
 use crate::{
     EntryKind::{Command, Job, Listener, Task},
@@ -34,10 +34,10 @@ pub(crate) static YARGS: Framework =
             // A command may be an object or a module.
             let member = |name| first.resolved().target()?.own_member(name);
             let declared = member("handler")
-                .and_then(|it| if it.is_function() { Some(it) } else { function(it.initial()?) });
+                .and_then(|it| if it.is_function() { Some(it) } else { it.initial()?.function() });
             let usage = member("command").and_then(Item::initial).unwrap_or(first);
             if let Some((name, handler)) =
-                first_word(usage).zip(call.argument(3).and_then(function).or(declared))
+                first_word(usage).zip(call.argument(3).and_then(Value::function).or(declared))
             {
                 found.enter(Command, name, handler, call.place());
             }

@@ -4,12 +4,12 @@ use codefathom_model::{DeclKind, Flags};
 
 use super::{
     python::PYTHON,
-    rules::{extends, fits, function, label},
+    rules::{extends, fits, label},
 };
 use crate::{
     EntryKind::Test,
     Found, Framework, SCRIPTS, Topic,
-    view::{Call, File, Item},
+    view::{Call, File, Item, Value},
 };
 
 pub(super) const fn runner(
@@ -151,7 +151,9 @@ fn read_python(file: File, found: &mut Found) {
 fn read_script(file: File, found: &mut Found) {
     let suites: Vec<_> = file.calls().filter(|&it| is_block(it, &["describe", "suite"])).collect();
     for call in file.calls().filter(|&it| is_block(it, &["it", "test"])) {
-        let Some(body) = call.arguments().into_iter().skip(1).find_map(function) else { continue };
+        let Some(body) = call.arguments().into_iter().skip(1).find_map(Value::function) else {
+            continue;
+        };
         let around =
             suites.iter().rev().filter(|it| it.value().span().contains(call.value().span().start));
         let titles = around.chain([&call]).filter_map(|it| it.argument(0)).map(label);

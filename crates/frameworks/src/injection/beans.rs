@@ -84,7 +84,7 @@ pub(crate) fn files_of<'p>(project: &'p Project<'p>) -> Vec<File<'p>> {
         let is_passed_on = |it: &Item| {
             it.kind() == DeclKind::Interface && (is_component(*it) || extends_repository(*it))
         };
-        let users = file.items().filter(is_passed_on).flat_map(Item::uses).map(Value::file);
+        let users = file.items().filter(is_passed_on).flat_map(Item::users);
         files.extend(users.filter(|it| seen.insert(it.id())));
         done += 1;
     }
@@ -111,8 +111,7 @@ fn extends_repository(interface: Item) -> bool {
             && name.contains(".repository.")
             && name.ends_with("Repository")
     };
-    let mut bases = interface.lineage().into_iter().flat_map(Item::bases);
-    bases.any(|it| it.library_names().iter().any(is_repository))
+    interface.all_bases().any(|it| it.library_names().iter().any(is_repository))
 }
 
 /// Whether a library makes the bean that implements this interface.

@@ -46,9 +46,7 @@ fn read(files: &[File], found: &mut Found) {
     let providers: Vec<_> = services.values().flatten().filter_map(|it| it.provider).collect();
     for (&service, registrations) in &services {
         let service = files[0].project.item(service);
-        let mut users: Vec<_> = service.uses().into_iter().map(Value::file).collect();
-        users.dedup();
-        for slot in users.into_iter().flat_map(File::items) {
+        for slot in service.users().into_iter().flat_map(File::items) {
             let Some(written) = slot.written_type() else { continue };
             let is_many = written.name() == Some("IEnumerable");
             let is_nullable = matches!(written.expr(), Expr::Builtin(Builtin::Optional, _));

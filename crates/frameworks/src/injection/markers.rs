@@ -45,10 +45,8 @@ fn read_fastapi(files: &[File], found: &mut Found) {
         for need in needs_marked_by(call.value()) {
             // Without an argument, the parameter's class is what is called.
             let Some(wanted) = given.or_else(|| annotated_type(need.slot)) else { continue };
-            let provider = wanted.actor().symbol.map(|it| call.file().project.item(it));
-            found
-                .injections
-                .push(need.filled(Supply::all(Vec::from_iter(provider), "it is named"), wanted));
+            let supply = Supply::all(Vec::from_iter(wanted.function()), "it is named");
+            found.injections.push(need.filled(supply, wanted));
         }
     }
 }

@@ -146,7 +146,7 @@ fn classes_of(value: Value<'_>) -> Option<Vec<Item<'_>>> {
     let class = match call.receiver().filter(|it| !matches!(it.expr(), Expr::This { .. })) {
         _ if call.name() != "getClass" => None,
         Some(object) => object.target()?.written_type()?.item(),
-        None => call.value().owner().ancestors().find(|it| it.is_type()),
+        None => call.value().owner().enclosing_type(),
     };
     Some(vec![class?])
 }

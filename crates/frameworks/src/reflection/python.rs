@@ -75,18 +75,15 @@ fn is_foreign(object: Value) -> bool {
 
 /// The project's module or class that `object` is, or is an instance of.
 fn owner_of(object: Value<'_>) -> Option<Item<'_>> {
-    let own = |member: Item<'_>| member.ancestors().find(|it| it.is_type()).map(Item::symbol);
     let variable = object.target().filter(|it| it.kind().is_variable());
     let owner = match (object.expr(), variable) {
-        (Expr::This { within, .. }, _) => own(object.file().item(within)),
-        (_, Some(receiver)) if receiver.has(Flags::RECEIVER) => own(receiver),
-        (_, Some(typed)) if let Some(written) = typed.written_type() => {
-            written.item().map(Item::symbol)
-        }
+        (Expr::This { within, .. }, _) => object.file().item(within).enclosing_type(),
+        (_, Some(receiver)) if receiver.has(Flags::RECEIVER) => receiver.enclosing_type(),
+        (_, Some(typed)) if let Some(written) = typed.written_type() => written.item(),
         (_, Some(parameter)) if parameter.kind() == DeclKind::Parameter => None,
-        _ => object.resolved().as_call().map_or(object, Call::callee).item().map(Item::symbol),
+        _ => object.resolved().as_call().map_or(object, Call::callee).item(),
     };
-    Some(object.file().project.item(owner?)).filter(|it| it.is_type() || it.is_module())
+    owner.filter(|it| it.is_type() || it.is_module())
 }
 
 fn exports<'p>(module: Item<'p>, pattern: &Pattern) -> Vec<Item<'p>> {

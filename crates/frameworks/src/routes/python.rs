@@ -130,7 +130,7 @@ pub(super) fn methods(list: Value) -> Vec<String> {
 /// What a router is known by. The `self` of a subclass stands for that class.
 pub(super) fn identity(router: Value) -> Identity {
     let receiver = router.target().filter(|it| it.has(Flags::RECEIVER));
-    let class = receiver.and_then(|it| it.ancestors().find(|it| it.is_type()));
+    let class = receiver.and_then(Item::enclosing_type);
     class.map_or(router.identity(), |it| Identity::Held(it.symbol()))
 }
 

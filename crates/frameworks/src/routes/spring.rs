@@ -64,14 +64,13 @@ fn mapped_classes<'p>(files: &[File<'p>]) -> Vec<Item<'p>> {
     let (mut files, mut done, mut classes) = (files.to_vec(), 0, Vec::new());
     while let Some(file) = files.get(done).copied() {
         let mapped = file.items().filter(|it| it.decorators().any(|it| Mapping::of(it).is_some()));
-        let mut types: Vec<_> =
-            mapped.filter_map(|it| it.ancestors().find(|it| it.is_type())).collect();
+        let mut types: Vec<_> = mapped.filter_map(Item::enclosing_type).collect();
         types.dedup_by_key(|it| it.symbol());
         for it in types {
             classes.extend(it.descendants());
             // It may be an annotation, whose users need not import Spring's.
-            let uses = if it.kind() == DeclKind::Interface { it.uses() } else { Vec::new() };
-            for user in uses.into_iter().map(Value::file) {
+            let users = if it.kind() == DeclKind::Interface { it.users() } else { Vec::new() };
+            for user in users {
                 files.extend((!files.contains(&user)).then_some(user));
             }
         }

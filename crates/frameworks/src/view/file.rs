@@ -217,7 +217,7 @@ impl<'p> File<'p> {
             names.is_some_and(|it| it.iter().any(|it| is_wanted(it)))
         };
         let symbols = files.iter().flat_map(|it| it.items()).filter(|it| it.decl().is_symbol());
-        let users = symbols.filter(holds).flat_map(Item::uses).map(Value::file);
+        let users = symbols.filter(holds).flat_map(Item::users);
         let mut all: Vec<_> = files.iter().copied().chain(users).collect();
         all.sort_by_key(|it| it.id);
         all.dedup();

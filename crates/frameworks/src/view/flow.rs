@@ -139,7 +139,7 @@ impl<'p> Value<'p> {
     /// `make(options)` for the project's function `make`.
     pub fn actor(self) -> Actor {
         const LONGEST_NAME: usize = 60;
-        let function = self.function_within();
+        let function = self.function();
         let written = self.as_call().map_or(self, |call| call.callee()).code();
         let name = match function {
             Some(function) => function.name().to_owned(),
@@ -149,7 +149,7 @@ impl<'p> Value<'p> {
     }
 
     /// Whether it is a function of the project, or is made from one by calls.
-    pub fn is_callable(self) -> bool {
+    fn is_callable(self) -> bool {
         let is_it = |origin: Self| match origin.as_call() {
             Some(call) => {
                 let bound = call.receiver().filter(|_| call.name() == "bind");
@@ -160,7 +160,8 @@ impl<'p> Value<'p> {
         self.file.project.step(|| self.origins().into_iter().any(is_it))
     }
 
-    fn function_within(self) -> Option<Item<'p>> {
+    /// The function or class of its [actor](Self::actor), if that is the project's.
+    pub fn function(self) -> Option<Item<'p>> {
         self.file.project.step(|| {
             let Some(call) = self.as_call() else {
                 let named = self.target();
@@ -170,7 +171,7 @@ impl<'p> Value<'p> {
                     return Some(wrapper);
                 }
                 return match self.sources()[..] {
-                    [only] => only.function_within(),
+                    [only] => only.function(),
                     _ => named.filter(|it| it.is_function() || it.kind() == DeclKind::Class),
                 };
             };
@@ -178,9 +179,9 @@ impl<'p> Value<'p> {
             let inner = bound.into_iter().chain(call.arguments().into_iter().rev());
             let mut wrapped = inner
                 .filter(|it| it.is_callable())
-                .filter_map(Self::function_within)
+                .filter_map(Self::function)
                 .filter(|it| it.is_function());
-            wrapped.next().or_else(|| call.callee().function_within())
+            wrapped.next().or_else(|| call.callee().function())
         })
     }
 }

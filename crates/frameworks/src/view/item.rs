@@ -76,6 +76,11 @@ impl<'p> Item<'p> {
         self.file.outline().ancestors(self.id).map(move |it| self.file.item(it))
     }
 
+    /// The innermost type that it is, or is declared in.
+    pub fn enclosing_type(self) -> Option<Self> {
+        self.ancestors().find(|it| it.is_type())
+    }
+
     /// What is declared directly in it, with every overload, as it is written.
     pub fn children(self) -> impl Iterator<Item = Self> {
         let later = self.file.outline().decls().skip(self.id.index() + 1);
@@ -105,6 +110,12 @@ impl<'p> Item<'p> {
     /// The same, or else the one that it inherits within the project.
     pub fn member(self, name: &str) -> Option<Self> {
         self.lineage().into_iter().find_map(|it| it.own_member(name))
+    }
+
+    /// The functions of a class, with those that it inherits within the project and doesn't hide.
+    pub fn methods(self) -> impl Iterator<Item = Self> {
+        let all = self.lineage().into_iter().flat_map(Self::children);
+        all.filter(move |it| it.is_function() && self.member(it.name()) == Some(*it))
     }
 
     /// Its parameters, without a receiver.
@@ -154,6 +165,11 @@ impl<'p> Item<'p> {
         self.listed(shape.bases).chain(self.listed(shape.interfaces))
     }
 
+    /// The same, and those that the project's types above it name.
+    pub fn all_bases(self) -> impl Iterator<Item = Value<'p>> {
+        self.lineage().into_iter().flat_map(Self::bases)
+    }
+
     /// The project's types or members directly above it.
     pub fn above(self) -> Vec<Self> {
         let relations = &self.file.links().relations;
@@ -196,7 +212,7 @@ impl<'p> Item<'p> {
 
     /// Whether it or a type above it names one of these [library types](Value::is) as a supertype.
     pub fn extends(self, names: &[&str]) -> bool {
-        self.lineage().into_iter().flat_map(Self::bases).any(|base| base.is(names))
+        self.all_bases().any(|base| base.is(names))
     }
 
     fn files_about(self) -> Vec<File<'p>> {
@@ -224,6 +240,13 @@ impl<'p> Item<'p> {
             uses
         });
         uses.iter().map(|&(file, node)| project.file(file).value(node)).collect()
+    }
+
+    /// The files that use it.
+    pub fn users(self) -> Vec<File<'p>> {
+        let mut files = Vec::from_iter(self.uses().into_iter().map(Value::file));
+        files.dedup();
+        files
     }
 
     /// The calls of it.

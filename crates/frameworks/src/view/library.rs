@@ -51,12 +51,9 @@ impl<'p> Value<'p> {
                 self.names_of_any(self.file.body()[types].iter().map(|&it| self.part(it)))
             }
             Expr::Call { callee, .. } => self.part(callee).result_names(),
-            Expr::This { within, .. } => self
-                .file
-                .item(within)
-                .ancestors()
-                .find(|it| it.is_type())
-                .map_or(Vec::new(), Item::inherited_names),
+            Expr::This { within, .. } => {
+                self.file.item(within).enclosing_type().map_or(Vec::new(), Item::inherited_names)
+            }
             Expr::Name { .. } | Expr::Member { .. } => match self.target() {
                 Some(target) => target.library_names(),
                 None => self.unbound_names(),
@@ -186,7 +183,7 @@ impl Item<'_> {
                 Vec::new()
             }
             (DeclKind::Parameter, None) if self.has(Flags::RECEIVER) => {
-                self.ancestors().find(|it| it.is_type()).map_or(Vec::new(), Self::inherited_names)
+                self.enclosing_type().map_or(Vec::new(), Self::inherited_names)
             }
             (kind, written)
                 if kind.is_variable() || matches!(kind, DeclKind::Alias | DeclKind::Getter) =>
@@ -206,8 +203,7 @@ impl Item<'_> {
 
     /// Those that an instance of this type has from its supertypes.
     fn inherited_names(self) -> Vec<String> {
-        let bases = self.lineage().into_iter().flat_map(Self::bases);
-        bases
+        self.all_bases()
             .filter(|it| !it.target().is_some_and(Self::is_type))
             .flat_map(Value::instance_names)
             .collect()

@@ -41,7 +41,7 @@ impl Value<'_> {
         };
         let is_code = |it: Value| {
             let is_library = it.library_names().iter().any(|name| !is_setting(name));
-            !it.text().contains('/') && (is_library || it.actor().symbol.is_some())
+            !it.text().contains('/') && (is_library || it.function().is_some())
         };
         !self.items().into_iter().any(is_code)
     }

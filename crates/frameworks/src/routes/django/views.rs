@@ -101,7 +101,7 @@ impl<'p> Class<'p> {
     pub fn of(written: Value<'p>) -> Self {
         let own = written.item().filter(|it| it.is_type());
         let mut bases = match own {
-            Some(own) => own.lineage().into_iter().flat_map(Item::bases).collect(),
+            Some(own) => own.all_bases().collect(),
             None => vec![written],
         };
         bases.retain(|it| it.item().is_none());
@@ -151,7 +151,7 @@ impl<'p> Class<'p> {
         let is_guard = |it: &Value| {
             it.library_names().iter().any(|it| it.starts_with("django.contrib.auth.mixins."))
         };
-        let mixins = class.lineage().into_iter().flat_map(Item::bases).filter(is_guard);
+        let mixins = class.all_bases().filter(is_guard);
         let mut decorators = method(class, name).into_iter().flat_map(Item::decorators);
         let checks = decorators.find_map(|it| it.named("permission_classes"));
         let checks = checks.or_else(|| attribute(class, "permission_classes"));

@@ -7,7 +7,7 @@ use crate::{
         python::{attribute, given, methods},
         routers::Routers,
     },
-    view::{Call, File, Item, Value},
+    view::{Call, File, Value},
 };
 
 const ROUTERS: &[&str] =
@@ -62,8 +62,7 @@ fn registered(router: Value, call: Call) -> Option<Vec<Route>> {
         .filter_map(|&(name, verb, is_detail)| class.route(call, verb, &path(is_detail, ""), name))
         .collect();
     let Some(own) = class.own() else { return Some(routes) };
-    let mut functions: Vec<_> = own.lineage().into_iter().flat_map(Item::children).collect();
-    functions.retain(|it| it.is_function() && own.member(it.name()) == Some(*it));
+    let functions = Vec::from_iter(own.methods());
     for function in &functions {
         let Some(action) = function.decorator(&["rest_framework.decorators.action"]) else {
             continue;

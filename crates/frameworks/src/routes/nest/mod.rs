@@ -65,16 +65,10 @@ fn read(files: &[File], found: &mut Found) {
             serving.push(if let [only] = &applications[..] { only } else { &unknown });
         }
         for application in serving {
-            let routes = methods(class).flat_map(|it| routes(application, class, controller, it));
+            let routes = class.methods().flat_map(|it| routes(application, class, controller, it));
             found.routes.extend(routes.map(|it| Route { is_mounted, ..it }));
         }
     }
-}
-
-/// Its own, and those that it inherits.
-fn methods(class: Item<'_>) -> impl Iterator<Item = Item<'_>> {
-    let all = class.lineage().into_iter().flat_map(Item::children);
-    all.filter(move |it| it.is_function() && class.member(it.name()) == Some(*it))
 }
 
 fn routes(application: &Application, class: Item, controller: Call, handler: Item) -> Vec<Route> {
@@ -107,7 +101,7 @@ fn read_gateway(class: Item, gateway: Call, found: &mut Found) {
     let option = |name| gateway.arguments().last()?.field(name).map(Value::text);
     let path =
         join_loosely("", &option("namespace").or_else(|| option("path")).unwrap_or_default());
-    for handler in methods(class) {
+    for handler in class.methods() {
         let Some(call) = handler.decorator(&["@nestjs/websockets.SubscribeMessage"]) else {
             continue;
         };

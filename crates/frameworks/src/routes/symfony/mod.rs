@@ -51,8 +51,7 @@ fn read(project: &Project, found: &mut Found) {
     let mut all = Collection::default();
     let files = project.files_with_any(&["Route", "RoutingConfigurator"], &["php"]);
     let marked = files.iter().flat_map(|it| it.items()).filter(|&it| marks(it).next().is_some());
-    let mut classes: Vec<_> =
-        marked.filter_map(|it| it.ancestors().find(|it| it.is_type())).collect();
+    let mut classes: Vec<_> = marked.filter_map(Item::enclosing_type).collect();
     classes.dedup();
     classes = classes.into_iter().flat_map(Item::descendants).collect();
     classes.sort_by_key(|it| it.symbol());
