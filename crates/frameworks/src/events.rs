@@ -3,7 +3,7 @@
 use codefathom_model::{Expr, Flags};
 
 use crate::{
-    Certainty, Edge, EdgeKind, Found, Framework, Lead, Reading, Topic,
+    Certainty, Found, Framework, Lead, Reading, Topic,
     view::{Call, File, Identity, Item, Value},
 };
 
@@ -48,17 +48,7 @@ fn read(file: File, found: &mut Found) {
                 .is_some_and(|(own, other)| own == event && may_be_one(emitter, other))
                 && let Some(listener) = listener_of(listen)
             {
-                let (from, place) = (emit.value().owner().symbol(), emit.place());
-                let (kind, certainty, label) =
-                    (EdgeKind::Event, Certainty::Inferred, event.clone());
-                found.edges.push(Edge {
-                    kind,
-                    from,
-                    to: listener.symbol(),
-                    place,
-                    certainty,
-                    label,
-                });
+                found.send(emit, listener, &event, Certainty::Inferred);
             }
         }
     }

@@ -40,7 +40,13 @@ impl Framework {
 }
 
 impl Found {
-    fn enter(&mut self, kind: EntryKind, name: impl Into<String>, item: Item, place: Place) {
+    pub(crate) fn enter(
+        &mut self,
+        kind: EntryKind,
+        name: impl Into<String>,
+        item: Item,
+        place: Place,
+    ) {
         self.entries.push(Entry {
             kind,
             name: name.into(),
@@ -50,8 +56,13 @@ impl Found {
         });
     }
 
+    /// Notes that `file` is loaded for where it is.
+    pub(crate) fn enter_file(&mut self, name: &str, file: File) {
+        self.enter(EntryKind::Hook, name, file.module(), file.module().place());
+    }
+
     /// Notes that `call` makes `receiver` run.
-    fn send(&mut self, call: Call, receiver: Item, label: &str, certainty: Certainty) {
+    pub(crate) fn send(&mut self, call: Call, receiver: Item, label: &str, certainty: Certainty) {
         self.edges.push(Edge {
             kind: EdgeKind::Event,
             from: call.value().owner().symbol(),

@@ -1,6 +1,6 @@
 //! SvelteKit, Nuxt and Astro, which load files for where they are.
 
-use crate::{Entry, EntryKind, Found, Framework, Reading, SCRIPTS, Topic, view::Project};
+use crate::{Found, Framework, Reading, SCRIPTS, Topic, view::Project};
 
 pub(crate) static SVELTEKIT: Framework = framework("sveltekit", |project, found| {
     read(project, found, "svelte", |path| {
@@ -53,9 +53,7 @@ fn read(project: &Project, found: &mut Found, tool: &str, is_loaded: fn(&str) ->
     for file in project.files().filter(|it| SCRIPTS.contains(&it.language()) && !it.is_test()) {
         let inside = roots.iter().filter_map(|root| file.path().strip_prefix(root));
         if let Some(path) = inside.min_by_key(|it| it.len()).filter(|it| is_loaded(it)) {
-            let (module, name) = (file.module(), path.to_owned());
-            let (symbol, place) = (module.symbol(), module.place());
-            found.entries.push(Entry { kind: EntryKind::Hook, name, symbol, place, framework: "" });
+            found.enter_file(path, file);
         }
     }
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use codefathom_model::{DeclKind, Flags};
 
 use crate::{
-    java::{Class, Type, composed_annotations},
+    java::{Class, Type, composed_annotations, nested_name},
     view::{Call, File, Item, Project, Value},
 };
 
@@ -151,7 +151,7 @@ impl<'p> Bean<'p> {
         names.retain(|it| !it.is_empty());
         if names.is_empty() {
             names.push(if provider.is_type() {
-                default_name(provider)
+                decapitalised(&nested_name(provider, "."))
             } else {
                 provider.name().to_owned()
             });
@@ -188,12 +188,6 @@ impl<'p> Bean<'p> {
 }
 
 /// As in JavaBeans, a name that starts with two capitals keeps them.
-fn default_name(class: Item) -> String {
-    let mut names: Vec<_> = class.ancestors().filter(|it| it.is_type()).map(Item::name).collect();
-    names.reverse();
-    decapitalised(&names.join("."))
-}
-
 pub(super) fn decapitalised(name: &str) -> String {
     if name.chars().take(2).filter(|it| it.is_uppercase()).count() == 2 {
         return name.to_owned();

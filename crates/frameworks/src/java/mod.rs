@@ -232,11 +232,27 @@ fn full_names(written: Value) -> Vec<String> {
     names
 }
 
-pub(crate) fn full_name(class: Item) -> String {
+/// Its name after those of the types around it, with `mark` between them.
+pub(crate) fn nested_name(class: Item, mark: &str) -> String {
     let mut names: Vec<_> = class.ancestors().filter(|it| it.is_type()).map(Item::name).collect();
-    names.extend(Some(class.file().package()).filter(|it| !it.is_empty()));
     names.reverse();
-    names.join(".")
+    names.join(mark)
+}
+
+pub(crate) fn full_name(class: Item) -> String {
+    in_package(class, nested_name(class, "."))
+}
+
+/// As the JVM spells it: `a.b.Outer$Inner`.
+pub(crate) fn binary_name(class: Item) -> String {
+    in_package(class, nested_name(class, "$"))
+}
+
+fn in_package(class: Item, name: String) -> String {
+    match class.file().package() {
+        "" => name,
+        package => format!("{package}.{name}"),
+    }
 }
 
 /// Whether `word` is written before its name. Facts keep only some modifiers.

@@ -5,6 +5,7 @@ use codefathom_model::{DeclKind, Expr, Flags};
 use super::{Pattern, members, spelling};
 use crate::{
     Found, Framework, Lead, Reading, Reflection, Topic,
+    java::binary_name,
     view::{Call, File, Item, Project, Value},
 };
 
@@ -86,16 +87,6 @@ fn classes_called<'p>(project: &'p Project<'p>, name: &str) -> Vec<Item<'p>> {
     let is_named =
         |it: &Item| it.is_type() && it.decl().is_symbol() && it.file().language() == "java";
     candidates.into_iter().filter(|it| is_named(it) && pattern.fits(&binary_name(*it))).collect()
-}
-
-/// As the JVM spells it: `a.b.Outer$Inner`.
-fn binary_name(class: Item) -> String {
-    let mut names: Vec<_> = class.ancestors().filter(|it| it.is_type()).map(Item::name).collect();
-    names.reverse();
-    match class.file().package() {
-        "" => names.join("$"),
-        package => format!("{package}.{}", names.join("$")),
-    }
 }
 
 fn members_by_name(file: File, found: &mut Found) {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::join_loosely;
 use crate::{
-    Entry, EntryKind, Found, Framework, Reading, Route, SCRIPTS, Topic,
+    Found, Framework, Reading, Route, SCRIPTS, Topic,
     view::{File, Item, Project},
 };
 
@@ -62,15 +62,7 @@ fn read(project: &Project, found: &mut Found) {
                 None => true,
             };
             if is_loaded {
-                let (module, name) = (file.module(), own.to_owned());
-                let (symbol, place) = (module.symbol(), module.place());
-                found.entries.push(Entry {
-                    kind: EntryKind::Hook,
-                    name,
-                    symbol,
-                    place,
-                    framework: "",
-                });
+                found.enter_file(own, file);
             }
         }
     }
