@@ -153,9 +153,8 @@ fn executions_beside<'a, 'p>(
     test: File<'p>,
     proxied: Option<&[Execution<'a, 'p>]>,
 ) -> Vec<Execution<'a, 'p>> {
-    let folder = |file: File<'p>| file.path().rsplit_once('/').unwrap_or_default().0;
     let is_beside = |file: File<'p>| {
-        file.is_test() && file.language() == "java" && folder(file) == folder(test)
+        file.is_test() && file.language() == "java" && file.folder() == test.folder()
     };
     match proxied {
         Some(all) => all.iter().copied().filter(|it| is_beside(it.method.file())).collect(),

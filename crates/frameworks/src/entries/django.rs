@@ -55,8 +55,7 @@ pub(crate) static HOOKS: Framework = Framework::by_file(
         }
         for class in file.module().children().filter(|it| it.is_type()) {
             if extends(class, &["django.db.migrations.*Migration"]) {
-                let name = file.path().rsplit('/').next().unwrap_or_default();
-                found.enter(Hook, name.trim_end_matches(".py"), class, class.place());
+                found.enter(Hook, file.name().trim_end_matches(".py"), class, class.place());
             } else if extends(class, &["django.apps.*AppConfig"])
                 && class.own_member("ready").is_none()
             {

@@ -1,5 +1,7 @@
 //! SvelteKit, Nuxt and Astro, which load files for where they are.
 
+use codefathom_languages::paths::file_name;
+
 use crate::{Found, Framework, Reading, SCRIPTS, Topic, view::Project};
 
 pub(crate) static SVELTEKIT: Framework = framework("sveltekit", |project, found| {
@@ -28,10 +30,6 @@ pub(crate) static ASTRO: Framework = framework("astro", |project, found| {
 const fn framework(name: &'static str, read: fn(&Project, &mut Found)) -> Framework {
     let reading = Reading::ByPath(read);
     Framework { name, topic: Topic::Entries, languages: SCRIPTS, cues: &[], reading }
-}
-
-fn file_name(path: &str) -> &str {
-    path.rsplit_once('/').map_or(path, |it| it.1)
 }
 
 /// Whether `path` is in one of `folders`, and there is or lies in one of the words of `names`.

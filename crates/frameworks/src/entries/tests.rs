@@ -125,7 +125,7 @@ fn add_functions(file: File, found: &mut Found, is_test: impl Fn(Item) -> bool) 
 
 /// By the usual settings of pytest, which also runs all that unittest does.
 fn read_python(file: File, found: &mut Found) {
-    let name = file.path().rsplit('/').next().unwrap_or_default();
+    let name = file.name();
     let is_collected = name.starts_with("test_") || name.ends_with("_test.py");
     let is_case = |class: Item| {
         extends(class, &["unittest.*TestCase", "django.*TestCase", "rest_framework.*TestCase"])

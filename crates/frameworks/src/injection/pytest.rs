@@ -64,7 +64,7 @@ fn leads_to(item: Item) -> Lead {
 }
 
 fn read(file: File, found: &mut Found) {
-    let name = file.path().rsplit('/').next().unwrap_or_default();
+    let name = file.name();
     let has_tests = name.starts_with("test_") || name.ends_with("_test.py") || name == "tests.py";
     if !has_tests && !file.has_any(&["fixture"]) {
         return;

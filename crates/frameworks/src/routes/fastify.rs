@@ -216,16 +216,8 @@ fn folder_named(value: Value) -> Option<String> {
         return None;
     }
     let rest = rest.iter().map(|it| it.fixed_text()).collect::<Option<Vec<_>>>()?.join("/");
-    let mut parts: Vec<_> = call.file().path().split('/').collect();
-    parts.pop();
-    for part in rest.split('/') {
-        match part {
-            "" | "." => {}
-            ".." => _ = parts.pop()?,
-            name => parts.push(name),
-        }
-    }
-    Some(parts.into_iter().flat_map(|it| [it, "/"]).collect())
+    let folder = call.file().beside(&rest)?;
+    Some(if folder.is_empty() { folder } else { folder + "/" })
 }
 
 fn routes(call: Call) -> Option<Vec<Route>> {

@@ -85,9 +85,10 @@ pub(super) fn handler_of(value: Value) -> Actor {
 
 fn serving_method(value: Value<'_>) -> Option<Item<'_>> {
     let class = value.class()?;
-    let folder = |it: Item<'_>| it.file().path().trim_end_matches(|it| it != '/').to_owned();
+
     let is_own = |it: &Item| {
-        it.parent().is_some_and(|it| it.name() == class.name()) && folder(*it) == folder(class)
+        it.parent().is_some_and(|it| it.name() == class.name())
+            && it.file().folder() == class.file().folder()
     };
     value.file().project.items_called("ServeHTTP").into_iter().find(is_own)
 }

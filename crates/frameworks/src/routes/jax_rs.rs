@@ -38,10 +38,7 @@ fn read(files: &[File], found: &mut Found) {
 
 /// That of the application whose file is nearest, if there is one such.
 fn application_path<'a>(applications: &'a [(Item, String)], resource: Item) -> &'a str {
-    let nearness = |it: Item| {
-        let pairs = it.file().path().split('/').zip(resource.file().path().split('/'));
-        pairs.take_while(|(one, other)| one == other).count()
-    };
+    let nearness = |it: Item| it.file().nearness(resource.file());
     let best = applications.iter().map(|it| nearness(it.0)).max();
     let mut nearest = applications.iter().filter(|it| Some(nearness(it.0)) == best).map(|it| &it.1);
     match nearest.next() {

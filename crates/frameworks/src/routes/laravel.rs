@@ -7,7 +7,7 @@ use codefathom_model::{DeclId, ImportKind, ImportTarget, Symbol};
 
 use super::{
     join_loosely,
-    php::{Controller, beside, chains, handler, qualified},
+    php::{Controller, chains, handler, qualified},
 };
 use crate::{
     Actor, Found, Framework, Reading, Route, Topic,
@@ -200,12 +200,12 @@ fn run_by<'p>(call: Call<'p>, settings: &Settings<'p>, body: Value<'p>) -> Vec<G
 
 /// The file at `__DIR__.'/a.php'` or `base_path('a.php')`.
 fn file_at(path: Value<'_>) -> Option<File<'_>> {
-    let (own, project) = (path.file().path(), path.file().project);
+    let (own, project) = (path.file(), path.file().project);
     let Some(call) = path.as_call().filter(|it| it.name() == "base_path") else {
-        return project.file_at(&beside(own, path.text().strip_prefix("${__DIR__}")?)?);
+        return project.file_at(&own.beside(path.text().strip_prefix("${__DIR__}")?)?);
     };
     let relative = call.argument(0)?.fixed_text()?;
-    let mut roots = (0..).map_while(|levels| beside(own, &("../".repeat(levels) + &relative)));
+    let mut roots = (0..).map_while(|levels| own.beside(&("../".repeat(levels) + &relative)));
     roots.find_map(|it| project.file_at(&it))
 }
 

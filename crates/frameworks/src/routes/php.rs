@@ -1,4 +1,4 @@
-//! What PHP's frameworks share: fluent chains, and the ways to name a controller and a file.
+//! What PHP's frameworks share: fluent chains, and the ways to name a controller.
 
 use std::collections::BTreeSet;
 
@@ -90,17 +90,4 @@ pub(super) fn spelled_handler(beside: File, namespace: &str, text: &str) -> Acto
     let (class, method) =
         text.split_once('@').or(text.split_once("::")).unwrap_or((text, "__invoke"));
     Controller::called(beside, namespace, class).action(method)
-}
-
-/// Where `relative` leads from the folder of the file at `path`.
-pub(super) fn beside(path: &str, relative: &str) -> Option<String> {
-    let mut parts: Vec<_> = path.split('/').collect();
-    parts.pop();
-    for part in relative.split('/').filter(|it| !matches!(*it, "" | ".")) {
-        match part {
-            ".." => _ = parts.pop()?,
-            name => parts.push(name),
-        }
-    }
-    Some(parts.join("/"))
 }

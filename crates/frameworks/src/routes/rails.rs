@@ -139,7 +139,7 @@ impl<'p> Reader<'p> {
     }
 
     fn draw(&mut self, name: &str, scope: &Scope) {
-        let path = paths::child(paths::parent(self.start.path()), &format!("routes/{name}.rb"));
+        let path = paths::child(self.start.folder(), &format!("routes/{name}.rb"));
         if let Some(file) = self.start.project.file_at(&path) {
             self.open(file);
             self.block(file.module(), scope);
@@ -266,8 +266,7 @@ impl<'p> Reader<'p> {
             it.is_type() && it.file().language() == "ruby" && folder_of(&names.join("::")) == wanted
         });
         classes.into_iter().min_by_key(|it| {
-            let shared = it.file().path().split('/').zip(self.start.path().split('/'));
-            (it.file().is_test(), std::cmp::Reverse(shared.take_while(|(a, b)| a == b).count()))
+            (it.file().is_test(), std::cmp::Reverse(it.file().nearness(self.start)))
         })
     }
 }

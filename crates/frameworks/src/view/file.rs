@@ -3,6 +3,7 @@
 use std::{cmp::Reverse, collections::BTreeSet, sync::LazyLock};
 
 use codefathom_index::{Error, FileInfo, Snapshot, Term, decode};
+use codefathom_languages::paths;
 use codefathom_model::{
     Body, Decl, DeclId, DeclKind, Definition, Expr, FileId, FileRole, Flags, ImportTarget, Key,
     Links, List, Literal, NameId, NodeId, Outcome, Outline, Reference, Scope, Span, references,
@@ -57,6 +58,25 @@ impl<'p> File<'p> {
 
     pub fn path(self) -> &'p str {
         &self.info().path
+    }
+
+    /// The last part of its path.
+    pub fn name(self) -> &'p str {
+        paths::file_name(self.path())
+    }
+
+    pub fn folder(self) -> &'p str {
+        paths::parent(self.path())
+    }
+
+    /// The path that `relative` leads to from its folder, even if it starts with a slash.
+    pub fn beside(self, relative: &str) -> Option<String> {
+        paths::join(self.folder(), relative.trim_start_matches('/'))
+    }
+
+    /// How many parts its path has in common with that of `other`, from the root.
+    pub fn nearness(self, other: Self) -> usize {
+        paths::shared_parts(self.path(), other.path())
     }
 
     /// The language of its code, or nothing if it has no facts.

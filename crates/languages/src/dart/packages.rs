@@ -61,8 +61,7 @@ impl Packages {
     /// The folder of the package `name` that is nearest to `folder`.
     fn root_of(&self, name: &str, folder: &str) -> Option<&str> {
         let roots = self.folders.get_or_init(|| all_packages(&self.tree)).get(name)?;
-        let shared =
-            |root: &str| root.split('/').zip(folder.split('/')).take_while(|(a, b)| a == b).count();
+        let shared = |root| paths::shared_parts(root, folder);
         roots.iter().map(String::as_str).min_by_key(|it| (std::cmp::Reverse(shared(it)), it.len()))
     }
 }

@@ -126,7 +126,7 @@ impl Modules for PhpModules {
         }
         let (from, to) = (self.tree.path(from), self.tree.path(to));
         let is_loaded = self.autoload().folders.iter().any(|it| paths::below(it, to).is_some());
-        let shared = from.split('/').zip(to.split('/')).take_while(|(a, b)| a == b).count();
+        let shared = paths::shared_parts(from, to);
         1 + DEEPEST.saturating_sub(shared) + if is_loaded { 0 } else { DEEPEST }
     }
 

@@ -10,7 +10,7 @@ use codefathom_model::{DeclKind, Flags};
 use super::{
     annotated::endpoints_of,
     join,
-    php::{beside, chains, handler, spelled_handler},
+    php::{chains, handler, spelled_handler},
     routers::{Mount, Routers},
 };
 use crate::{
@@ -174,7 +174,7 @@ impl<'p> Collection<'p> {
             (Routers::default(), |it: File| Identity::Held(it.module().symbol()));
         for Import { file, resource, prefix, place } in self.imports {
             let fixed = resource.split(['*', '{']).next().unwrap_or_default();
-            let Some(start) = beside(file.path(), fixed) else { continue };
+            let Some(start) = file.beside(fixed) else { continue };
             let is_inside = |path: &str| {
                 path.strip_prefix(&start).is_some_and(|it| it.is_empty() || it.starts_with('/'))
             };
