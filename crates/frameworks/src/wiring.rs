@@ -13,9 +13,9 @@ use crate::{
     Annotation, Certainty, Edge, EdgeKind, Found, Framework, Injection, Lead, Reading, Route,
     Topic, annotations,
     injection::plain,
-    routes::{joined_in_order, requested},
+    routes::{in_order, requested},
     table::FRAMEWORKS,
-    view::{File, Project, Reach},
+    view::{File, Item, Project, Reach},
 };
 
 /// What the frameworks of one snapshot do. It keeps what it finds.
@@ -100,38 +100,21 @@ impl<'a> Wiring<'a> {
 
     /// The edges that lead to one declaration.
     pub fn edges_to(&self, symbol: Symbol) -> Result<Vec<Edge>, Error> {
-        let (mut edges, item) = (Vec::new(), self.project.item(symbol));
-        let speaks = |row: &usize| {
-            let Framework { languages, topic, .. } = FRAMEWORKS[*row].0;
-            languages.contains(&item.file().language())
-                && !matches!(topic, Topic::Requests | Topic::Tests)
+        let item = self.project.item(symbol);
+        let edges_in = |row, parts: Vec<Part>| {
+            parts.into_iter().flat_map(move |part| {
+                let read = self.read(row, part);
+                Vec::from_iter(read.edges(read.by_end.get(&symbol)))
+            })
         };
-        let mut add = |row, part| {
-            let read = self.read(row, part);
-            edges.extend(read.edges(read.by_end.get(&symbol)));
-            edges.last().is_some()
-        };
-        let mut is_wired = false;
-        for row in (0..FRAMEWORKS.len()).filter(speaks) {
-            let parts = match FRAMEWORKS[row].0.reading {
-                // Weaving may read every file, and only leads to those of aspects.
-                _ if FRAMEWORKS[row].0.topic == Topic::Advice
-                    && !item.file().has_any(FRAMEWORKS[row].0.cues) =>
-                {
-                    continue;
-                }
-                Reading::Joined(_) | Reading::ByPath(_) => vec![None],
-                Reading::ByFile { .. } if self.cued(row).is_empty() => continue,
-                Reading::ByFile { leads_to, .. } => self.led_by(row, leads_to(item)),
-            };
-            parts.into_iter().for_each(|part| is_wired = add(row, part));
-        }
+        let rows = 0..FRAMEWORKS.len();
+        let mut edges =
+            Vec::from_iter(rows.clone().flat_map(|it| edges_in(it, self.parts_for(it, item))));
         // A client may be in any language, and only matters to a handler.
-        if is_wired && self.all_routes().iter().any(|it| it.handler.symbol == Some(symbol)) {
-            for row in (0..FRAMEWORKS.len()).filter(|&it| FRAMEWORKS[it].0.topic == Topic::Requests)
-            {
-                self.parts(row).into_iter().for_each(|part| _ = add(row, part));
-            }
+        if !edges.is_empty() && self.all_routes().iter().any(|it| it.handler.symbol == Some(symbol))
+        {
+            let clients = rows.filter(|&it| FRAMEWORKS[it].0.topic == Topic::Requests);
+            edges.extend(clients.flat_map(|it| edges_in(it, self.parts(it))));
         }
         self.project.checked(edges)
     }
@@ -160,7 +143,7 @@ impl<'a> Wiring<'a> {
     }
 
     fn all_routes(&self) -> &[Route] {
-        self.routes.get_or_init(|| joined_in_order(self.gather(&[Topic::Routes], None).routes))
+        self.routes.get_or_init(|| in_order(self.gather(&[Topic::Routes], None).routes))
     }
 
     fn gather(&self, topics: &[Topic], only: Option<&[FileId]>) -> Found {
@@ -200,6 +183,20 @@ impl<'a> Wiring<'a> {
         match FRAMEWORKS[row].0.reading {
             Reading::Joined(_) | Reading::ByPath(_) => vec![None],
             Reading::ByFile { .. } => self.cued(row).iter().copied().map(Some).collect(),
+        }
+    }
+
+    /// The parts that may have an edge to `item`, requests aside.
+    fn parts_for(&self, row: usize, item: Item) -> Vec<Part> {
+        let Framework { languages, topic, cues, reading, .. } = FRAMEWORKS[row].0;
+        match (topic, reading) {
+            _ if !languages.contains(&item.file().language()) => Vec::new(),
+            (Topic::Requests | Topic::Tests, _) => Vec::new(),
+            // Weaving may read every file, and only leads to those of aspects.
+            (Topic::Advice, _) if !item.file().has_any(cues) => Vec::new(),
+            (_, Reading::Joined(_) | Reading::ByPath(_)) => vec![None],
+            _ if self.cued(row).is_empty() => Vec::new(),
+            (_, Reading::ByFile { leads_to, .. }) => self.led_by(row, leads_to(item)),
         }
     }
 

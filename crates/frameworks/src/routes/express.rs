@@ -50,17 +50,7 @@ fn register(call: Call, routers: &mut Routers) -> bool {
     let name = call.name();
     let Some(receiver) = call.receiver().filter(|_| name == "use" || METHODS.contains(&name))
     else {
-        let is_own = call.callee().target().is_some();
-        let passed = call
-            .arguments()
-            .into_iter()
-            .filter(|it| is_own && it.name().is_some())
-            .flat_map(|it| targets(it, routers));
-        return Vec::from_iter(passed)
-            .into_iter()
-            .map(|it| routers.at(it.router).handed_over.push(call.place()))
-            .count()
-            > 0;
+        return hand_over(call, routers);
     };
     let targets = targets(receiver, routers);
     for target in &targets {
@@ -72,6 +62,17 @@ fn register(call: Call, routers: &mut Routers) -> bool {
         }
     }
     !targets.is_empty()
+}
+
+/// Notes the routers that `call` passes to the project's own code, and says whether there are any.
+fn hand_over(call: Call, routers: &mut Routers) -> bool {
+    let is_own = call.callee().target().is_some();
+    let named = call.arguments().into_iter().filter(|it| is_own && it.name().is_some());
+    let passed = Vec::from_iter(named.flat_map(|it| targets(it, routers)));
+    for target in &passed {
+        routers.at(target.router).handed_over.push(call.place());
+    }
+    !passed.is_empty()
 }
 
 fn targets(value: Value, routers: &mut Routers) -> Vec<Target> {

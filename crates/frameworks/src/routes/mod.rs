@@ -36,7 +36,7 @@ pub use self::matching::serving;
 use crate::Route;
 
 /// The routes by where they are registered, each once.
-pub(crate) fn joined_in_order(mut routes: Vec<Route>) -> Vec<Route> {
+pub(crate) fn in_order(mut routes: Vec<Route>) -> Vec<Route> {
     routes.sort_by_key(|it| it.place.position());
     let mut seen = FxHashSet::default();
     routes.retain(|Route { method, path, handler, place, .. }| {
