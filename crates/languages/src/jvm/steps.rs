@@ -67,12 +67,6 @@ pub trait Jvm<'t>: Lower<'t> {
         first.reduce(|one, other| self.node(at, Expr::Either(one, other)))
     }
 
-    /// A string with `values` in it.
-    fn template(&mut self, at: Node<'t>, parts: &[NodeId]) -> Option<NodeId> {
-        let parts = self.out().list(parts);
-        Some(self.node(at, Expr::Template(parts)))
-    }
-
     fn whole_number(&mut self, at: Node<'t>) -> Option<NodeId> {
         self.number(at, at.text().ends_with(['l', 'L']).then_some("_long"))
     }

@@ -1,4 +1,4 @@
-//! The steps that the extractors of statically typed languages share.
+//! The steps that the extractors which read a [`Tree`] share.
 
 use codefathom_model::{
     Ambient, Builtin, DeclId, DeclKind, Expectation, Expr, Facts, Flags, ImportKind, Literal,
@@ -167,6 +167,20 @@ pub trait Lower<'t>: Sized {
         }
     }
 
+    /// A local that the language declares unasked, as `error` in a `catch`.
+    fn implicit_local(
+        &mut self,
+        name: &str,
+        at: Node<'t>,
+        written: Option<NodeId>,
+        value: Option<NodeId>,
+    ) {
+        let name = self.out().named(name, at.span().start);
+        let decl = self.out().add(DeclKind::Variable, name, at.span(), Flags::LOCAL);
+        self.define(decl, written, value);
+        self.out().bind(decl);
+    }
+
     /// Adds a parameter, and binds it if it has a name.
     fn parameter(
         &mut self,
@@ -207,6 +221,32 @@ pub trait Lower<'t>: Sized {
         decls
     }
 
+    /// The type of a function whose parameters are only types.
+    fn signature_type(
+        &mut self,
+        at: Node<'t>,
+        parameters: impl Iterator<Item = Node<'t>>,
+        result: Option<Node<'t>>,
+    ) -> NodeId {
+        let decl = self.out().add_anonymous(DeclKind::Signature, at.span());
+        self.within(decl, |this| {
+            let lower = |it| {
+                let written = this.written(Some(it));
+                this.parameter(None, it, written, Flags::empty())
+            };
+            let parameters: Items<_> = parameters.map(lower).collect();
+            this.set_parameters(decl, &parameters);
+            this.out().definition(decl).written = this.written(result);
+        });
+        self.node(at, Expr::Decl(decl))
+    }
+
+    /// The type of `value`, as a written one.
+    fn type_of(&mut self, value: NodeId) -> NodeId {
+        let at = self.out().body[value].span;
+        self.out().node(at, Expr::TypeOf(value))
+    }
+
     /// The type that is all of `types`.
     fn all_of(&mut self, at: Span, types: &[NodeId]) -> Option<NodeId> {
         if let [] | [_] = types {
@@ -219,6 +259,19 @@ pub trait Lower<'t>: Sized {
     fn set_bases(&mut self, class: DeclId, bases: &[NodeId]) {
         if !bases.is_empty() {
             self.out().shape(class).bases = self.out().list(bases);
+        }
+    }
+
+    fn add_base(&mut self, holder: DeclId, base: NodeId) {
+        let body = &self.out().body;
+        let mut bases = Items::from_slice(&body[body.shape(holder).bases]);
+        bases.push(base);
+        self.set_bases(holder, &bases);
+    }
+
+    fn set_interfaces(&mut self, class: DeclId, interfaces: &[NodeId]) {
+        if !interfaces.is_empty() {
+            self.out().shape(class).interfaces = self.out().list(interfaces);
         }
     }
 
@@ -325,6 +378,18 @@ pub trait Lower<'t>: Sized {
     fn string(&mut self, at: Node<'t>) -> Option<NodeId> {
         let quoted = at.text().trim_start_matches(|it: char| !"\"`".contains(it));
         Some(self.out().string(at.span(), quoted.trim_matches(['"', '`', '#'])))
+    }
+
+    /// A string with `parts` in it.
+    fn template(&mut self, at: Node<'t>, parts: &[NodeId]) -> Option<NodeId> {
+        let parts = self.out().list(parts);
+        Some(self.node(at, Expr::Template(parts)))
+    }
+
+    /// The argument that gives `value` to `name`.
+    fn named_argument(&mut self, name: Node<'t>, value: NodeId) -> NodeId {
+        let named = Expr::Named { name: self.out().intern(name.text()), value };
+        self.node(name, named)
     }
 
     fn call(

@@ -32,7 +32,7 @@ pub trait Operations<'t>: Lower<'t> {
         let [_, yes, no] =
             ["condition", "consequence", "alternative"].map(|it| self.visit(node.field(it)));
         self.guards(node);
-        yes.zip(no).map(|(yes, no)| self.node(node, Expr::Either(yes, no))).or(yes).or(no)
+        self.either(node, yes, no)
     }
 
     fn assignment(&mut self, left: Node<'t>, right: Option<Node<'t>>) -> Option<NodeId> {

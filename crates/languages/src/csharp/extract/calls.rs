@@ -30,13 +30,8 @@ impl<'t> Extractor {
                 _ => self.visit_as(given, if writes { Role::Write } else { Role::Read }),
             };
             let value = value.unwrap_or_else(|| self.out.unknown(argument.span()));
-            arguments.push(match argument.field("name") {
-                Some(name) => {
-                    let named = Expr::Named { name: self.out.intern(name.text()), value };
-                    self.node(name, named)
-                }
-                None => value,
-            });
+            arguments
+                .push(argument.field("name").map_or(value, |it| self.named_argument(it, value)));
         }
         arguments
     }

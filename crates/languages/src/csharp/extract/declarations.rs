@@ -114,9 +114,7 @@ impl<'t> Extractor {
         if is_global {
             self.share(holder, Scope::Globs);
         }
-        let mut globs = Items::from_slice(&self.out.body[self.out.body.shape(holder).bases]);
-        globs.push(value);
-        self.set_bases(holder, &globs);
+        self.add_base(holder, value);
         Some(())
     }
 

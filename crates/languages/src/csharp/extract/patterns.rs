@@ -83,11 +83,7 @@ impl<'t> Extractor {
                 let value =
                     this.visit(arm.children()).filter(|_| node.kind() == "switch_expression");
                 this.guards(arm);
-                result
-                    .zip(value)
-                    .map(|(one, other)| this.node(arm, Expr::Either(one, other)))
-                    .or(result)
-                    .or(value)
+                this.either(arm, result, value)
             })
         })
     }

@@ -92,8 +92,7 @@ impl<'t> Extractor {
             };
             let value = self.visit(operands(argument).nth(1));
             let value = value.unwrap_or_else(|| self.out.unknown(argument.span()));
-            let name = self.out.intern(label.text());
-            named.push(self.node(label, Expr::Named { name, value }));
+            named.push(self.named_argument(label, value));
         }
         // Named arguments may stand anywhere, and take no position.
         arguments.extend(named);
@@ -179,7 +178,7 @@ impl<'t> Extractor {
     /// Notes that `value` is to be of the type of `other`.
     pub(super) fn expect_like(&mut self, value: NodeId, other: NodeId) {
         if matches!(self.out.expr(value), Expr::Expected | Expr::Decl(_) | Expr::Either(..)) {
-            let written = self.out.node(self.out.body[other].span, Expr::TypeOf(other));
+            let written = self.type_of(other);
             self.out.expect(value, Expectation::Written(written));
         }
     }

@@ -145,9 +145,7 @@ impl<'t> Extractor {
         }
         self.set_bases(class, &bases);
         let interfaces = self.types_as(types_in(node.child("interfaces")), Role::Implements);
-        if !interfaces.is_empty() {
-            self.out.shape(class).interfaces = self.out.list(&interfaces);
-        }
+        self.set_interfaces(class, &interfaces);
     }
 
     fn enum_value(&mut self, node: Node<'t>) -> Option<()> {

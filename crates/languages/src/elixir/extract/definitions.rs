@@ -124,9 +124,7 @@ impl<'t> Extractor<'t> {
             std::mem::replace(&mut self.module, outer);
         used.reverse();
         self.set_bases(decl, &used);
-        if !behaviours.is_empty() {
-            self.out.shape(decl).interfaces = self.out.list(&behaviours);
-        }
+        self.set_interfaces(decl, &behaviours);
         if !used.is_empty() && !full_name.is_empty() {
             self.share(decl, Scope::Type);
         }

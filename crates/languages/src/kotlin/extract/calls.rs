@@ -152,8 +152,7 @@ impl<'t> Extractor<'t> {
             let Some(key) = argument.child("=").and(argument.child("simple_identifier")) else {
                 return Some(value);
             };
-            let name = self.out.intern(key.text());
-            Some(self.node(key, Expr::Named { name, value }))
+            Some(self.named_argument(key, value))
         };
         node.child("value_arguments")
             .into_iter()

@@ -5,7 +5,6 @@ use codefathom_model::{DeclId, DeclKind, Expr, Flags, Literal, NodeId, Role};
 
 use super::{Extractor, after};
 use crate::{
-    builder::Named,
     java::generate,
     jvm::Jvm,
     syntax::{Lower, Node},
@@ -71,10 +70,7 @@ impl<'t> Extractor<'t> {
             let own = this.node(node, Expr::Decl(property));
             let written = Some(this.node(node, Expr::TypeOf(own)));
             if body.text().contains("field") {
-                let name = Named { id: this.out.intern("field"), start: node.span().start };
-                let field = this.out.add(DeclKind::Variable, name, node.span(), Flags::LOCAL);
-                this.define(field, written, None);
-                this.out.bind(field);
+                this.implicit_local("field", node, written, None);
             }
             if let Some(parameter) = node.child("parameter_with_optional_type") {
                 let written = this.written(after(parameter, ":")).or(written);

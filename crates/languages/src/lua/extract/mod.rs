@@ -240,10 +240,6 @@ impl<'t> Extractor<'t> {
         self.out.definition(whole).initial = Some(value);
         self.out.add_member_as(DeclId::MODULE, Key::WHOLE_MODULE, whole, false);
     }
-
-    fn type_of(&mut self, value: NodeId) -> NodeId {
-        self.out.node(self.out.body[value].span, Expr::TypeOf(value))
-    }
 }
 
 fn content(string: Node<'_>) -> &str {

@@ -104,9 +104,7 @@ impl<'t> Extractor<'t> {
         }
         self.set_bases(decl, &bases);
         let promised = self.inherited(node.child("class_interface_clause"), doc, Role::Implements);
-        if !promised.is_empty() {
-            self.out.shape(decl).interfaces = self.out.list(&promised);
-        }
+        self.set_interfaces(decl, &promised);
         traits
     }
 

@@ -229,9 +229,7 @@ impl<'t> Extractor<'t> {
     pub(super) fn arguments(&mut self, list: Option<Node<'t>>) -> Items<NodeId> {
         let lower = |argument: Node<'t>| {
             let value = self.value(argument.children().last()?);
-            let Some(name) = argument.field("name") else { return Some(value) };
-            let named = Expr::Named { name: self.out.intern(name.text()), value };
-            Some(self.node(name, named))
+            Some(argument.field("name").map_or(value, |it| self.named_argument(it, value)))
         };
         list.into_iter().flat_map(Node::children).filter_map(lower).collect()
     }
@@ -262,8 +260,7 @@ impl<'t> Extractor<'t> {
             }
             operator => {
                 let operands = self.values(node.children());
-                let parts = (operator == ".").then(|| self.out.list(&operands))?;
-                Some(self.node(node, Expr::Template(parts)))
+                if operator == "." { self.template(node, &operands) } else { None }
             }
         }
     }
@@ -354,7 +351,6 @@ impl<'t> Extractor<'t> {
             false => self.value(part),
         };
         let parts: Items<_> = parts.map(lower).collect();
-        let parts = self.out.list(&parts);
-        Some(self.node(node, Expr::Template(parts)))
+        self.template(node, &parts)
     }
 }

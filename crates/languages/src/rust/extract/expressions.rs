@@ -244,9 +244,8 @@ impl<'t> Extractor {
             let Some((name, given)) = parts(field).next().zip(parts(field).last()) else {
                 continue;
             };
-            let named =
-                Expr::Named { value: self.value(given), name: self.out.intern(name.text()) };
-            values.push(self.node(name, named));
+            let value = self.value(given);
+            values.push(self.named_argument(name, value));
         }
         self.call(node, class, &values, true)
     }

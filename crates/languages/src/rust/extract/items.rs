@@ -237,7 +237,7 @@ impl<'t> Extractor {
             // The alias is declared among the block's items, where its names count as references.
             let block = self.node(name, Expr::Decl(self.out.owner));
             let value = self.implied(block, name.text(), Space::Type);
-            arguments.push(self.associated(name, value));
+            arguments.push(self.named_argument(name, value));
         }
         Some(self.out.apply(written.span(), generic, &arguments))
     }

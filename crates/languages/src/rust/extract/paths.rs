@@ -153,9 +153,7 @@ impl<'t> Extractor {
         let (import, owner) = (self.out.import(&written, whole.span(), form), self.out.owner);
         self.out.outline.imports[import.index()].named = named;
         if is_glob {
-            let mut globs = Items::from_slice(&self.out.body[self.out.body.shape(owner).bases]);
-            globs.push(named?);
-            self.set_bases(owner, &globs);
+            self.add_base(owner, named?);
             return Some(());
         }
         let original = written.rsplit("::").next()?.trim();

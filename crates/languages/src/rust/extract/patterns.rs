@@ -86,10 +86,7 @@ impl<'t> Extractor {
             let key = format!("{variant}.{field}");
             let [one, other] =
                 [value, stated].map(|it| it.map(|it| this.implied(it, &key, Space::Data)));
-            one.zip(other)
-                .map(|(one, other)| this.node(path, Expr::Either(one, other)))
-                .or(other)
-                .or(one)
+            this.either(path, one, other)
         };
         for (position, inner) in
             parts(pattern).skip(1).enumerate().filter(|_| kind(pattern) == TUPLE_STRUCT_PAT)

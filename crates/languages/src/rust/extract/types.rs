@@ -1,6 +1,6 @@
 //! Written types, bounds and generics.
 
-use codefathom_model::{Builtin, DeclKind, Expr, Flags, Literal, NodeId, Role, Space};
+use codefathom_model::{Builtin, DeclKind, Expr, Literal, NodeId, Role, Space};
 use ra_ap_parser::SyntaxKind::*;
 
 use super::{Extractor, after, child, inside, kind, parts};
@@ -48,17 +48,7 @@ impl<'t> Extractor {
 
     /// `Fn(A) -> R` or `fn(A) -> R`.
     fn signature(&mut self, node: Node<'t>, parameters: impl Iterator<Item = Node<'t>>) -> NodeId {
-        let decl = self.out.add_anonymous(DeclKind::Signature, node.span());
-        self.within(decl, |this| {
-            let lower = |it| {
-                let written = this.written(Some(it));
-                this.parameter(None, it, written, Flags::empty())
-            };
-            let parameters: Items<_> = parameters.map(lower).collect();
-            this.set_parameters(decl, &parameters);
-            this.out.definition(decl).written = this.written(inside(node, RET_TYPE).next());
-        });
-        self.node(node, Expr::Decl(decl))
+        self.signature_type(node, parameters, inside(node, RET_TYPE).next())
     }
 
     /// The traits that bound `node`. One that makes it a function says all that matters.
@@ -89,7 +79,7 @@ impl<'t> Extractor {
                 ASSOC_TYPE_ARG => self
                     .written(after(argument, EQ))
                     .zip(child(argument, NAME_REF))
-                    .map(|(value, name)| self.associated(name, value)),
+                    .map(|(value, name)| self.named_argument(name, value)),
                 _ => continue,
             };
             arguments.push(written.unwrap_or_else(|| self.out.unknown(argument.span())));
@@ -108,12 +98,6 @@ impl<'t> Extractor {
         let at = self.out.body[written].span;
         let index = self.out.literal(at, Literal::String(name));
         self.out.node(at, Expr::Index { object, index })
-    }
-
-    /// The argument that gives the associated type `name` its `value`.
-    pub(super) fn associated(&mut self, name: Node<'t>, value: NodeId) -> NodeId {
-        let named = Expr::Named { name: self.out.intern(name.text()), value };
-        self.node(name, named)
     }
 
     /// Declares the type parameters of the owner, with their bounds from either place.

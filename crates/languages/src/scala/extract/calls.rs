@@ -112,10 +112,7 @@ impl<'t> Extractor {
             .filter(|it| node.kind() == "assignment_expression" && it.kind() == "identifier");
         let written = key.and(node.field("right")).unwrap_or(node);
         let value = self.whole(written).unwrap_or_else(|| self.out.unknown(written.span()));
-        key.map_or(value, |key| {
-            let name = self.out.intern(key.text());
-            self.node(key, Expr::Named { name, value })
-        })
+        key.map_or(value, |key| self.named_argument(key, value))
     }
 
     /// An operator is a method of its left side, or if it ends with a colon, of its right.

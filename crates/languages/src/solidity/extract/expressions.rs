@@ -201,9 +201,8 @@ impl<'t> Extractor {
         let written = call.children().filter(|it| it.kind() == "call_argument");
         let lower = |argument: Node<'t>| match argument.field("name").zip(argument.field("value")) {
             Some((name, value)) => {
-                let named =
-                    Expr::Named { name: self.out.intern(name.text()), value: self.value(value) };
-                self.node(name, named)
+                let value = self.value(value);
+                self.named_argument(name, value)
             }
             None => self.value(argument),
         };

@@ -52,10 +52,8 @@ impl<'t> Extractor {
     fn import(&mut self, node: Node<'t>) -> Option<()> {
         let module = node.child("identifier")?.first()?;
         let import = self.out.import(module.text(), node.span(), ImportKind::Glob);
-        let mut globs =
-            Items::from_slice(&self.out.body[self.out.body.shape(DeclId::MODULE).bases]);
-        globs.push(self.out.module(import));
-        self.set_bases(DeclId::MODULE, &globs);
+        let module = self.out.module(import);
+        self.add_base(DeclId::MODULE, module);
         Some(())
     }
 

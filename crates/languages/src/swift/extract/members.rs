@@ -196,7 +196,7 @@ impl<'t> Extractor {
         let value = self.cast(node, None, written);
         match node.child("simple_identifier") {
             Some(name) => self.local(name, None, value),
-            None => self.implicit_local(given, node, value),
+            None => self.implicit_local(given, node, None, value),
         }
         self.visit(node.child("statements"));
     }

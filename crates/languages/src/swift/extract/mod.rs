@@ -202,11 +202,6 @@ impl<'t> Extractor {
         if is_static { self.node(at, Expr::ClassOf(this)) } else { this }
     }
 
-    /// The type of `value`, as a written one.
-    fn type_of(&mut self, value: NodeId) -> NodeId {
-        self.out.node(self.out.body[value].span, Expr::TypeOf(value))
-    }
-
     /// Notes that `value` is to be of the type of `other`.
     fn expect_like(&mut self, value: NodeId, other: NodeId) {
         let may_depend = matches!(

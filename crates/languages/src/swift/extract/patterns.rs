@@ -1,6 +1,6 @@
 //! Patterns, and the locals that they bind.
 
-use codefathom_model::{DeclKind, Expr, Flags, NodeId, Role, Space};
+use codefathom_model::{Expr, NodeId, Role, Space};
 
 use super::{Extractor, bare, follows};
 use crate::syntax::{Lower, Node};
@@ -49,14 +49,6 @@ impl<'t> Extractor {
             self.observers(code, written, value);
         }
         None
-    }
-
-    /// A local that the language declares unasked, as `error` in a `catch`.
-    pub(super) fn implicit_local(&mut self, name: &str, at: Node<'t>, value: Option<NodeId>) {
-        let name = self.out.named(name, at.span().start);
-        let decl = self.out.add(DeclKind::Variable, name, at.span(), Flags::LOCAL);
-        self.define(decl, None, value);
-        self.out.bind(decl);
     }
 
     /// Matches `subject` against the pattern `node`, in which a bare name is new if it `binds`.

@@ -162,7 +162,7 @@ impl<'t> Extractor {
         let error = self.instance(keyword, "Error");
         match pattern {
             Some(pattern) => self.destructure(pattern, error, false),
-            None => self.implicit_local("error", keyword, error),
+            None => self.implicit_local("error", keyword, None, error),
         }
         self.visit(node.child("where_clause"));
         let handled = pattern.unwrap_or(keyword).span();

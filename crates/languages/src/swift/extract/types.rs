@@ -1,8 +1,6 @@
 //! Written types and generics.
 
-use codefathom_model::{
-    Builtin, DeclId, DeclKind, Expr, Flags, Literal, NodeId, Role, Space, Span,
-};
+use codefathom_model::{Builtin, DeclId, Expr, Literal, NodeId, Role, Space, Span};
 
 use super::{Extractor, after};
 use crate::{
@@ -53,7 +51,9 @@ impl<'t> Extractor {
                 let instance = self.written(node.first())?;
                 Some(self.node(node, Expr::ClassOf(instance)))
             }
-            "function_type" => self.function_type(node),
+            "function_type" => {
+                Some(self.signature_type(node, node.inside("params"), after(node, "->")))
+            }
             _ => None,
         }
     }
@@ -87,20 +87,6 @@ impl<'t> Extractor {
             };
         }
         written
-    }
-
-    fn function_type(&mut self, node: Node<'t>) -> Option<NodeId> {
-        let decl = self.out.add_anonymous(DeclKind::Signature, node.span());
-        self.within(decl, |this| {
-            let mut parameters = Items::new();
-            for item in node.inside("params") {
-                let written = this.written(Some(item));
-                parameters.push(this.parameter(None, item, written, Flags::empty()));
-            }
-            this.set_parameters(decl, &parameters);
-            this.out.definition(decl).written = this.written(after(node, "->"));
-        });
-        Some(self.node(node, Expr::Decl(decl)))
     }
 
     /// Declares the type parameters of `node`, bounded also by its `where` clause.

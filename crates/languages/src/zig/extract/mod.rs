@@ -137,10 +137,6 @@ impl<'t> Lower<'t> for Extractor {
 }
 
 impl<'t> Extractor {
-    fn type_of(&mut self, value: NodeId) -> NodeId {
-        self.out.node(self.out.body[value].span, Expr::TypeOf(value))
-    }
-
     fn expecting(&mut self, wanted: Option<NodeId>, node: Node<'t>) -> Option<NodeId> {
         self.wanted = wanted;
         self.visit([node])
