@@ -29,6 +29,12 @@ pub trait Jvm<'t>: Lower<'t> {
         node
     }
 
+    fn select(&mut self, object: NodeId, name: Node<'t>, role: Role, space: Space) -> NodeId {
+        let node = self.member(object, name, role, space);
+        self.out().note_owner(node);
+        node
+    }
+
     /// The method `name` of `object`, which the mark at `at` calls.
     fn marked(&mut self, object: NodeId, at: Span, name: &str) -> NodeId {
         self.selected(object, Span::new(at.start, at.start + 1), name, Role::Call, Space::Function)
@@ -135,6 +141,23 @@ pub trait Jvm<'t>: Lower<'t> {
         let decl = out.add(DeclKind::Constructor, name, at, flags);
         out.add_member_as(out.owner, CONSTRUCTOR, decl, false);
         decl
+    }
+
+    fn nameless_object(&mut self, node: Node<'t>, body: Option<Node<'t>>) -> DeclId {
+        let class = self.out().add_anonymous(DeclKind::Class, node.span());
+        let decl = self.out().decl(class);
+        decl.flags |= Flags::SINGLETON;
+        decl.signature.end = body.map_or(node.span().end, |it| it.span().start);
+        class
+    }
+
+    /// What a `var`, or else a `val`, of the owner is.
+    fn property_kind(&mut self, is_variable: bool) -> DeclKind {
+        match (self.is_in_type(), is_variable) {
+            (true, _) => DeclKind::Field,
+            (false, true) => DeclKind::Variable,
+            (false, false) => DeclKind::Constant,
+        }
     }
 
     /// Starts a lambda. Its signature ends at `header_end`.

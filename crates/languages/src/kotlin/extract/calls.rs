@@ -42,11 +42,6 @@ impl<'t> Extractor<'t> {
         Some(self.select(object, name, role, space))
     }
 
-    fn select(&mut self, object: NodeId, name: Node<'t>, role: Role, space: Space) -> NodeId {
-        let at = Span::new(self.out.body[object].span.start, name.span().end);
-        self.selected(object, at, name.text(), role, space)
-    }
-
     fn class_literal(&mut self, at: Node<'t>, class: NodeId) -> Option<NodeId> {
         let instance = self.node(at, Expr::InstanceOf(class));
         let instance = self.node(at, Expr::TypeOf(instance));

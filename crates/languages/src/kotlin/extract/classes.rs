@@ -198,9 +198,7 @@ impl<'t> Extractor<'t> {
 
     pub(super) fn object_literal(&mut self, node: Node<'t>) -> Option<NodeId> {
         let (outside, body) = (self.out.owner, body_of(node));
-        let class = self.out.add_anonymous(DeclKind::Class, node.span());
-        self.out.decl(class).flags |= Flags::SINGLETON;
-        self.out.decl(class).signature.end = body.map_or(node.span().end, |it| it.span().start);
+        let class = self.nameless_object(node, body);
         let passing = std::mem::take(&mut self.passing);
         self.within(class, |this| {
             this.inherit(class, node, outside);

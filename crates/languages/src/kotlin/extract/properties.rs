@@ -22,11 +22,7 @@ impl<'t> Extractor<'t> {
         if self.out.outline[self.out.owner].kind == DeclKind::Interface && accessors.is_empty() {
             flags |= Flags::ABSTRACT;
         }
-        let kind = match (self.is_in_type(), is_variable) {
-            (true, _) => DeclKind::Field,
-            (false, true) => DeclKind::Variable,
-            (false, false) => DeclKind::Constant,
-        };
+        let kind = self.property_kind(is_variable);
         let decl = self.item(kind, name, node, flags);
         self.annotate(decl, &modifiers);
         let own = self.out.decl(decl);

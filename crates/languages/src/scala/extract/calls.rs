@@ -1,6 +1,6 @@
 //! Members and calls, in all the ways that they can be written.
 
-use codefathom_model::{Builtin, DeclKind, Expectation, Expr, NodeId, Role, Space, Span};
+use codefathom_model::{Builtin, DeclKind, Expectation, Expr, NodeId, Role, Space};
 
 use super::Extractor;
 use crate::{
@@ -28,17 +28,6 @@ impl<'t> Extractor {
         }
         let object = self.value(object);
         Some(self.select(object, name, role, Space::Value))
-    }
-
-    pub(super) fn select(
-        &mut self,
-        object: NodeId,
-        name: Node<'t>,
-        role: Role,
-        space: Space,
-    ) -> NodeId {
-        let start = self.out.body[object].span.start.min(name.span().start);
-        self.selected(object, Span::new(start, name.span().end), name.text(), role, space)
     }
 
     /// `method _`.

@@ -209,11 +209,7 @@ impl<'t> Extractor {
     fn fields(&mut self, node: Node<'t>) -> Option<()> {
         let mut flags = self.flags(node) | Flags::PROPERTY;
         flags.set(Flags::REASSIGNED, node.child("var").is_some());
-        let kind = match (self.is_in_type(), flags.contains(Flags::REASSIGNED)) {
-            (true, _) => DeclKind::Field,
-            (false, true) => DeclKind::Variable,
-            (false, false) => DeclKind::Constant,
-        };
+        let kind = self.property_kind(flags.contains(Flags::REASSIGNED));
         let pattern = node.field("pattern");
         let names: Items<_> = match pattern.map(|it| (it, it.kind())) {
             None => node.fields("name").collect(),
@@ -289,14 +285,6 @@ impl<'t> Extractor {
         first.and_then(|first| construct(self, first));
         self.within(class, |this| body.map(|body| this.members(body)));
         Some(self.node(node, Expr::Decl(class)))
-    }
-
-    fn nameless_object(&mut self, node: Node<'t>, body: Option<Node<'t>>) -> DeclId {
-        let class = self.out.add_anonymous(DeclKind::Class, node.span());
-        let decl = self.out.decl(class);
-        decl.flags |= Flags::SINGLETON;
-        decl.signature.end = body.map_or(node.span().end, |it| it.span().start);
-        class
     }
 
     /// A given is taken for an object of its type, which has no name unless one is written.

@@ -5,6 +5,7 @@ use codefathom_model::{Expr, NodeId, Role, Space};
 use super::Extractor;
 use crate::{
     builder::Items,
+    jvm::Jvm,
     syntax::{Lower, Node},
 };
 
