@@ -5,8 +5,8 @@ mod projects;
 
 use codefathom_link::{Protocol, Semantics};
 use codefathom_model::{Builtin, Key, Operator};
-pub use extract::extract;
-pub use projects::modules;
+use extract::extract;
+use projects::modules;
 
 use crate::{
     Kin, Language, key,
@@ -29,9 +29,9 @@ pub static LANGUAGE: Language = Language {
     ..Language::new("csharp", &KIN, extract)
 };
 
-pub static KIN: Kin = Kin { rules: &RULES, modules };
+static KIN: Kin = Kin { rules: &RULES, modules };
 
-pub static RULES: StaticRules = StaticRules {
+static RULES: StaticRules = StaticRules {
     semantics: Semantics { members_in_scope: true, overloads: true, ..Semantics::NONE },
     library: ["System"],
     prelude: prelude!("Prelude.cs"),

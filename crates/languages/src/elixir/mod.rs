@@ -19,4 +19,4 @@ pub static LANGUAGE: Language = Language {
     ..Language::new("elixir", &KIN, extract::extract)
 };
 
-pub static KIN: Kin = Kin { rules: &rules::ElixirRules, modules: |_, _| Box::new(rules::ByName) };
+static KIN: Kin = Kin { rules: &rules::ElixirRules, modules: |_, _| Box::new(rules::ByName) };

@@ -5,8 +5,8 @@ mod modules;
 
 use codefathom_link::{Protocol, Semantics};
 use codefathom_model::Builtin;
-pub use extract::extract;
-pub use modules::modules;
+use extract::extract;
+use modules::modules;
 
 use crate::{
     Kin, Language, key,
@@ -27,9 +27,9 @@ pub static LANGUAGE: Language = Language {
     ..Language::new("go", &KIN, extract)
 };
 
-pub static KIN: Kin = Kin { rules: &RULES, modules };
+static KIN: Kin = Kin { rules: &RULES, modules };
 
-pub static RULES: StaticRules = StaticRules {
+static RULES: StaticRules = StaticRules {
     semantics: Semantics { promotes_shallowest: true, ..Semantics::NONE },
     library: ["std"],
     prelude: prelude!("builtin.go"),

@@ -20,4 +20,4 @@ pub static LANGUAGE: Language = Language {
     ..Language::new("ruby", &KIN, extract::extract)
 };
 
-pub static KIN: Kin = Kin { rules: &rules::RubyRules, modules: modules::modules };
+static KIN: Kin = Kin { rules: &rules::RubyRules, modules: modules::modules };

@@ -7,8 +7,8 @@ mod parse;
 
 use codefathom_link::{Protocol, Semantics};
 use codefathom_model::{Builtin, Key};
-pub use extract::extract;
-pub use modules::modules;
+use extract::extract;
+use modules::modules;
 
 use crate::{
     Kin, Language, key,
@@ -31,9 +31,9 @@ pub static LANGUAGE: Language = Language {
     ..Language::new("rust", &KIN, extract)
 };
 
-pub static KIN: Kin = Kin { rules: &RULES, modules };
+static KIN: Kin = Kin { rules: &RULES, modules };
 
-pub static RULES: StaticRules = StaticRules {
+static RULES: StaticRules = StaticRules {
     // One type may implement a generic trait several times, and then the arguments choose.
     semantics: Semantics { overloads: true, ..Semantics::NONE },
     library: ["std"],

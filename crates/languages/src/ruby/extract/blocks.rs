@@ -168,7 +168,7 @@ impl<'t> Extractor<'t> {
         true
     }
 
-    pub(super) fn is_mixin(&self, class: DeclId) -> bool {
+    fn is_mixin(&self, class: DeclId) -> bool {
         self.out.outline[class].flags.contains(Flags::OTHER_WORD)
     }
 }

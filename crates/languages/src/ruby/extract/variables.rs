@@ -212,7 +212,7 @@ impl<'t> Extractor<'t> {
         self.member(object, name, Role::Write, Space::Value);
     }
 
-    pub(super) fn declare_local(&mut self, name: Word<'t>, value: Option<NodeId>) {
+    fn declare_local(&mut self, name: Word<'t>, value: Option<NodeId>) {
         let local = self.add_to(self.out.owner, DeclKind::Variable, name, name.span, Flags::LOCAL);
         self.define(local, None, value);
         self.out.bind(local);
