@@ -73,33 +73,41 @@ fn read(files: &[File], found: &mut Found) {
         };
         // In a Spring application, another aspect may be declared in XML, woven in, or unused.
         let most = if bean.is_some() || beans.is_empty() { Truth::Yes } else { Truth::Maybe };
-        for (kind, method, annotation) in advice_of(aspect) {
-            let Some(given) = annotation.named("pointcut").or(annotation.passed(0, "value")) else {
-                continue;
-            };
-            let matcher = text_of(given).and_then(|text| Matcher::new(aspect, method, &text));
-            let result =
-                annotation.named("returning").and_then(|it| Scope(method).parameter(&it.text()));
-            let result = result.map(|it| Type::declared(it).erased());
-            let advised = matcher.as_ref().map_or(Vec::new(), |matcher| {
-                certain_for_all(executions.iter().map(|&it| {
-                    let returns = |wanted| is_instance(&Type::declared(it.method).erased(), wanted);
-                    (
-                        it.method,
-                        matcher.matches(it).and(|| result.as_ref().map_or(most, returns)).min(most),
-                    )
-                }))
-            });
-            found.advice.push(Advice {
-                symbol: method.symbol(),
-                kind,
-                place: annotation.place(),
-                pointcut: Vec::from_iter(given.text().split_whitespace()).join(" "),
-                advised,
-                problem: matcher.err(),
-            });
-        }
+        let marked = advice_of(aspect).into_iter();
+        found.advice.extend(marked.filter_map(|it| woven(aspect, it, executions, most)));
     }
+}
+
+/// A method of advice, with the annotation that makes it one.
+type Marked<'p> = (AdviceKind, Item<'p>, Call<'p>);
+
+/// The advice with those of `executions` that it matches, none more surely than `most`.
+fn woven<'p>(
+    aspect: Item<'p>,
+    (kind, method, annotation): Marked<'p>,
+    executions: &[Execution<'_, 'p>],
+    most: Truth,
+) -> Option<Advice> {
+    let given = annotation.named("pointcut").or(annotation.passed(0, "value"))?;
+    let matcher = text_of(given).and_then(|text| Matcher::new(aspect, method, &text));
+    let result = annotation.named("returning").and_then(|it| Scope(method).parameter(&it.text()));
+    let result = result.map(|it| Type::declared(it).erased());
+    let returns = |method| {
+        result.as_ref().map_or(Truth::Yes, |it| is_instance(&Type::declared(method).erased(), it))
+    };
+    let advised = matcher.as_ref().map_or(Vec::new(), |matcher| {
+        let truth =
+            |it: Execution<'_, 'p>| matcher.matches(it).and(|| returns(it.method)).min(most);
+        certain_for_all(executions.iter().map(|&it| (it.method, truth(it))))
+    });
+    Some(Advice {
+        symbol: method.symbol(),
+        kind,
+        place: annotation.place(),
+        pointcut: Vec::from_iter(given.text().split_whitespace()).join(" "),
+        advised,
+        problem: matcher.err(),
+    })
 }
 
 fn is_aspect(class: Item) -> bool {
@@ -107,7 +115,7 @@ fn is_aspect(class: Item) -> bool {
 }
 
 /// With what it inherits, by precedence.
-fn advice_of(aspect: Item<'_>) -> Vec<(AdviceKind, Item<'_>, Call<'_>)> {
+fn advice_of(aspect: Item<'_>) -> Vec<Marked<'_>> {
     let methods = aspect.lineage().into_iter().flat_map(methods_of);
     let marked = methods.filter_map(|it| {
         KINDS.iter().find_map(|&(name, kind)| Some((kind, it, it.decorator(&[name])?)))

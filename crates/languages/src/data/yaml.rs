@@ -1,5 +1,7 @@
 //! The keys of YAML.
 
+use std::ops::Range;
+
 use codefathom_model::{Facts, SkipCause};
 use saphyr_parser::{Event, Marker, Parser};
 
@@ -11,6 +13,22 @@ struct Mapping {
     /// Its latest key, if that is a scalar.
     key: Option<KeyId>,
     expects_key: bool,
+}
+
+impl Mapping {
+    /// Reads the start of its next key or value, and says whether that key is listed.
+    fn read<'t>(&mut self, keys: &mut Keys<'t>, event: Event<'t>, written: Range<usize>) -> bool {
+        if self.expects_key {
+            self.key = match event {
+                Event::Scalar(name, ..) if name != "<<" => {
+                    Some(keys.add(self.parent, name, written))
+                }
+                _ => None,
+            };
+        }
+        self.expects_key = !self.expects_key;
+        self.key.is_some()
+    }
 }
 
 pub fn extract(_path: &str, text: &str) -> Result<Facts, SkipCause> {
@@ -44,19 +62,8 @@ pub fn extract(_path: &str, text: &str) -> Result<Facts, SkipCause> {
             open.pop();
         } else if is_start || is_leaf {
             let is_mapping = matches!(event, Event::MappingStart(..));
-            let mut is_listed = true;
-            if let Some(around) = open.last_mut() {
-                if around.expects_key {
-                    around.key = match event {
-                        Event::Scalar(name, ..) if name != "<<" => {
-                            Some(keys.add(around.parent, name, written.clone()))
-                        }
-                        _ => None,
-                    };
-                }
-                around.expects_key = !around.expects_key;
-                is_listed = around.key.is_some();
-            }
+            let is_listed =
+                open.last_mut().is_none_or(|it| it.read(&mut keys, event, written.clone()));
             if is_mapping && is_listed {
                 let parent = open.last().and_then(|it| it.key);
                 open.push(Mapping { parent, key: None, expects_key: true });

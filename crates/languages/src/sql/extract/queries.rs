@@ -15,6 +15,22 @@ use crate::{
 /// A qualifier is looked for among this many of the innermost sources.
 const MOST_SOURCES: usize = 256;
 
+/// The words that end a list of sources.
+const AFTER_SOURCES: &[&str] = &[
+    "where",
+    "group",
+    "order",
+    "having",
+    "limit",
+    "set",
+    "values",
+    "window",
+    "into",
+    "for",
+    "returning",
+    "when",
+];
+
 /// Something that a query takes rows from, by the name that it has there.
 pub(super) struct Source<'t> {
     alias: &'t str,
@@ -75,33 +91,16 @@ impl<'t> Extractor<'t> {
         let has_rows = matches!(verb, "select" | "perform" | "update" | "delete" | "merge")
             || word_at(terms, 1) == "join"
             || word_at(terms, 2) == "join";
+        // A bracketed join starts with a source.
+        if has_rows && !keywords::is_reserved(verb) {
+            self.source(terms, 0, Role::Read, &mut query);
+        }
         for (index, term) in terms.iter().enumerate() {
-            let role = match (term.word(), index) {
-                ("insert" | "update" | "delete" | "merge" | "truncate" | "copy", 0) => {
-                    Some(Role::Write)
-                }
-                ("replace", 0) if word_at(terms, 1) == "into" => Some(Role::Write),
-                ("from", _) if verb == "delete" && index == 1 => None,
-                ("from", _) if has_rows && word_at(terms, index - 1) != "distinct" => {
-                    Some(Role::Read)
-                }
-                ("using", _) if matches!(verb, "delete" | "merge") => Some(Role::Read),
-                ("join" | "straight_join" | "apply", _) => Some(Role::Read),
-                (",", _) if lists_sources => Some(Role::Read),
-                (
-                    "where" | "group" | "order" | "having" | "limit" | "set" | "values" | "window"
-                    | "into" | "for" | "returning" | "when",
-                    _,
-                ) => {
-                    lists_sources = false;
-                    None
-                }
-                _ => None,
+            lists_sources &= !AFTER_SOURCES.contains(&term.word());
+            let role = match term.word() {
+                "," if lists_sources => Some(Role::Read),
+                _ => role_after(terms, index, has_rows),
             };
-            // A bracketed join starts with a source.
-            if index == 0 && has_rows && !keywords::is_reserved(verb) {
-                self.source(terms, 0, Role::Read, &mut query);
-            }
             let Some(role) = role else { continue };
             lists_sources = true;
             let rest = without(
@@ -277,6 +276,20 @@ impl<'t> Extractor<'t> {
         let parts: Vec<_> = parts.collect();
         let (name, outer) = parts.split_last().filter(|_| !path.contains(['"', ' ', '@']))?;
         self.qualified(outer.last(), name, Role::Read, Space::Data)
+    }
+}
+
+/// What a query does to the source after the keyword at `index`, if one follows that.
+fn role_after(terms: &[Term<'_>], index: usize, has_rows: bool) -> Option<Role> {
+    let verb = word_at(terms, 0);
+    match (word_at(terms, index), index) {
+        ("insert" | "update" | "delete" | "merge" | "truncate" | "copy", 0) => Some(Role::Write),
+        ("replace", 0) if word_at(terms, 1) == "into" => Some(Role::Write),
+        ("from", 1) if verb == "delete" => None,
+        ("from", _) if has_rows && word_at(terms, index - 1) != "distinct" => Some(Role::Read),
+        ("using", _) if matches!(verb, "delete" | "merge") => Some(Role::Read),
+        ("join" | "straight_join" | "apply", _) => Some(Role::Read),
+        _ => None,
     }
 }
 
