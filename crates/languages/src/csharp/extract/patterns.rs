@@ -65,7 +65,7 @@ impl<'t> Extractor {
         self.visit([node.children().last()?]).map(drop)
     }
 
-    /// A switch, whose value as an expression is that of its first arm that has one.
+    /// A switch, whose value as an expression is that of any of its arms.
     fn selection(&mut self, node: Node<'t>) -> Option<NodeId> {
         let subject = self.visit(
             node.first()

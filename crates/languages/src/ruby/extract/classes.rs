@@ -97,6 +97,7 @@ impl<'t> Extractor<'t> {
             self.out.decl(holder).signature = qualifier.span;
             start = joined(&start, qualifier.text);
             self.share_as_package(holder, &start);
+            // This fails once a name has grown so long that the file is refused.
             if !self.out.descend() {
                 break;
             }
