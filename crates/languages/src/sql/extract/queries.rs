@@ -286,7 +286,9 @@ fn role_after(terms: &[Term<'_>], index: usize, has_rows: bool) -> Option<Role> 
         ("insert" | "update" | "delete" | "merge" | "truncate" | "copy", 0) => Some(Role::Write),
         ("replace", 0) if word_at(terms, 1) == "into" => Some(Role::Write),
         ("from", 1) if verb == "delete" => None,
-        ("from", _) if has_rows && word_at(terms, index - 1) != "distinct" => Some(Role::Read),
+        ("from", _) if has_rows && word_at(terms, index.wrapping_sub(1)) != "distinct" => {
+            Some(Role::Read)
+        }
         ("using", _) if matches!(verb, "delete" | "merge") => Some(Role::Read),
         ("join" | "straight_join" | "apply", _) => Some(Role::Read),
         _ => None,
