@@ -40,13 +40,7 @@ impl Framework {
 }
 
 impl Found {
-    pub(crate) fn enter(
-        &mut self,
-        kind: EntryKind,
-        name: impl Into<String>,
-        item: Item,
-        place: Place,
-    ) {
+    fn enter(&mut self, kind: EntryKind, name: impl Into<String>, item: Item, place: Place) {
         self.entries.push(Entry {
             kind,
             name: name.into(),
