@@ -3,7 +3,7 @@
 //! The project's patterns are asked first and cannot say no, so a project can only add to the rest.
 //! Then come the user's, which can, and last the built-in ones.
 
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use codefathom_languages::Language;
 use codefathom_model::SkipCause;
@@ -70,13 +70,13 @@ impl Secrets {
 }
 
 fn built_in(path: &str) -> Option<&'static str> {
+    // Every command asks this of every file.
+    static PATTERNS: LazyLock<Vec<Pattern>> =
+        LazyLock::new(|| BUILT_IN.iter().copied().map(Pattern::new).collect());
     let lower = path.to_ascii_lowercase();
     let mut names = lower.rsplit('/');
     let (name, folder) = (names.next()?, names.next());
-    let pattern = BUILT_IN.iter().find(|pattern| match pattern.split_once('/') {
-        Some((outer, inner)) => folder == Some(outer) && fits(name, inner),
-        None => fits(name, pattern),
-    })?;
+    let pattern = PATTERNS.iter().find(|it| it.fits(folder, name))?.written;
     (!is_shared(name) && !is_code_by_chance(name, pattern)).then_some(pattern)
 }
 
@@ -98,10 +98,29 @@ fn is_shared(name: &str) -> bool {
     word.is_some_and(|word| SHARED.contains(&word))
 }
 
-fn fits(name: &str, pattern: &str) -> bool {
-    match pattern.split_once('*') {
-        Some((start, end)) => name.strip_prefix(start).is_some_and(|rest| rest.ends_with(end)),
-        None => name == pattern,
+/// One of [`BUILT_IN`], taken apart.
+struct Pattern {
+    written: &'static str,
+    folder: Option<&'static str>,
+    /// The name up to its `*`, and what follows that if there is one.
+    start: &'static str,
+    end: Option<&'static str>,
+}
+
+impl Pattern {
+    fn new(written: &'static str) -> Self {
+        let (folder, name) =
+            written.split_once('/').map_or((None, written), |it| (Some(it.0), it.1));
+        let (start, end) = name.split_once('*').map_or((name, None), |it| (it.0, Some(it.1)));
+        Self { written, folder, start, end }
+    }
+
+    fn fits(&self, folder: Option<&str>, name: &str) -> bool {
+        let has_name = match self.end {
+            Some(end) => name.strip_prefix(self.start).is_some_and(|rest| rest.ends_with(end)),
+            None => name == self.start,
+        };
+        has_name && (self.folder.is_none() || self.folder == folder)
     }
 }
 
