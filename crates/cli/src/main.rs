@@ -1,10 +1,10 @@
 //! The `fathom` command.
 
+mod allocator;
+
 use std::process::ExitCode;
 
-#[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
-
 fn main() -> ExitCode {
+    allocator::share_with_parsers();
     codefathom::cli::main()
 }
