@@ -86,7 +86,7 @@ pub(crate) fn plan(
     families: &[Family],
 ) -> Result<Plan, Error> {
     let unchanged = NewContributors::default();
-    let sources = LazySources::new(contents, entries, Some(&unchanged));
+    let sources = LazySources::new(contents, entries, &unchanged, true);
     let program = Program::new(&sources, families);
     let mut planner = Planner {
         contents,
@@ -195,7 +195,7 @@ impl Planner<'_> {
     ) {
         let modules = &*self.families[edit.family].modules;
         let before = old.map(|outline| contributions(outline, Some(&edit.path), modules));
-        let after = file.map(|file| self.program.contributions(file));
+        let after = file.map(|it| self.program.contributions(it, &self.sources.outline(it)));
         let mut counts: Vec<(Topic, i32)> = Vec::new();
         counts.extend(before.iter().flatten().map(|it| (it.0, -1)));
         counts.extend(after.iter().flatten().map(|it| (it.0, 1)));
@@ -215,7 +215,8 @@ impl Planner<'_> {
     }
 
     fn has_other_imports(&self, file: FileId) -> bool {
-        let now = self.program.resolution(file, |it| self.contents.record(it).slot.0);
+        let outline = self.sources.outline(file);
+        let now = self.program.resolution(file, &outline, |it| self.contents.record(it).slot.0);
         self.contents.record(file).facts().is_none_or(|facts| facts.linked.resolution != now)
     }
 

@@ -142,18 +142,23 @@ impl Contents {
 
     #[inline]
     pub fn outline(&self, file: FileId) -> Result<&Outline, Error> {
-        let load = || self.stored(file)?.outline.load(&*self.store, Part::Outline);
-        self.get_or_load(&self.decoded(file).outline, load)
+        self.get_or_load(&self.decoded(file).outline, || self.load_outline(file))
     }
 
     /// The same, but not kept if it has to be decoded.
     pub fn passing_outline(&self, file: FileId) -> Result<Cow<'_, Outline>, Error> {
-        match self.decoded[file].get().and_then(|it| it.outline.get()) {
+        match self.outline_in_memory(file) {
             Some(outline) => Ok(Cow::Borrowed(outline)),
-            None => self
-                .checked(self.stored(file)?.outline.load(&*self.store, Part::Outline))
-                .map(Cow::Owned),
+            None => self.checked(self.load_outline(file)).map(Cow::Owned),
         }
+    }
+
+    pub fn outline_in_memory(&self, file: FileId) -> Option<&Outline> {
+        self.decoded[file].get()?.outline.get()
+    }
+
+    pub fn load_outline(&self, file: FileId) -> Result<Outline, Error> {
+        self.stored(file)?.outline.load(&*self.store, Part::Outline)
     }
 
     #[inline]

@@ -7,7 +7,7 @@ use crate::{
     Entry, Error, FileInfo, Files, Part, Store, contain, decode,
     manifest::{Linked, Source, StoredFacts},
     role,
-    store::{Blob, serialize},
+    store::Blob,
 };
 
 /// What reading a file has shown.
@@ -91,8 +91,8 @@ impl Reader {
     ) -> Result<StoredFacts, Error> {
         let buffer = &mut self.encoded;
         Ok(StoredFacts {
-            outline: Blob::write(store, Part::Outline, serialize(&facts.outline, buffer)?)?,
-            body: Blob::write(store, Part::Body, serialize(&facts.body, buffer)?)?,
+            outline: Blob::pack(store, Part::Outline, &facts.outline, buffer)?,
+            body: Blob::pack(store, Part::Body, &facts.body, buffer)?,
             family: entry.info.language.map_or(0, |it| it.family() as u8),
             ambient: !facts.outline.ambient.is_empty(),
             linked: Linked::default(),

@@ -1,6 +1,6 @@
 //! Linking files on all workers, and storing their links and terms.
 
-use codefathom_link::{Binder, Bodies, Family, Program};
+use codefathom_link::{Binder, Family, OpenFacts, Program};
 use codefathom_model::{FileId, Links, SkipCause};
 
 use crate::{
@@ -10,8 +10,8 @@ use crate::{
     numbering::lasting,
     pipeline::Meter,
     postings::Posting,
-    sources::{LazySources, NewContributors, OwnBodies},
-    store::{Blob, serialize},
+    sources::{LazySources, NewContributors, OwnFacts},
+    store::Blob,
     terms::Terms,
     workers::Queue,
 };
@@ -24,10 +24,12 @@ pub(crate) struct Linker<'a> {
     pub files: &'a dyn Files,
     pub entries: &'a [Entry],
     pub families: &'a [Family],
-    /// None if so many files are linked that all contributions are best gathered anew.
-    pub new_contributors: Option<&'a NewContributors>,
+    pub new_contributors: &'a NewContributors,
+    /// Whether the postings are wrong, or so many files are linked that all contributions are best
+    /// gathered anew.
+    pub gathers: bool,
     pub meter: Meter<'a>,
-    /// Whether the links that are stored, and the bodies that are decoded, stay in memory.
+    /// Whether the links that are stored, and the facts that are decoded, stay in memory.
     pub keeps_decoded: bool,
     pub leak: bool,
 }
@@ -44,8 +46,12 @@ struct Done {
 impl Linker<'_> {
     /// Replaces the links and terms of `files`.
     pub fn link(&self, contents: &mut Contents, files: &[FileId]) -> Result<(), Error> {
-        let sources = LazySources::new(contents, self.entries, self.new_contributors);
-        let program = Program::new(&sources, self.families);
+        let sources =
+            LazySources::new(contents, self.entries, self.new_contributors, self.keeps_decoded);
+        let mut program = Program::new(&sources, self.families);
+        if self.gathers {
+            program.gather();
+        }
         let all = Queue::share(files, |queue| self.work(&program, &sources, queue))?;
         drop(program);
         sources.finish()?;
@@ -72,18 +78,18 @@ impl Linker<'_> {
         let mut files = queue.take(LONGEST_RUN).take_while(|_| !sources.has_failed()).peekable();
         let (mut buffer, mut all) = (Vec::new(), Vec::new());
         while files.peek().is_some() {
-            let bodies = OwnBodies::new(sources, self.keeps_decoded);
-            let mut binder = Binder::new(program, &bodies);
+            let facts = OwnFacts::new(sources);
+            let mut binder = Binder::new(program, &facts);
             for &file in files.by_ref() {
                 self.files.attend(&self.entries[file.index()].info.path);
-                let mut done = attempt(file, program, sources, &mut binder, &bodies);
+                let mut done = attempt(file, program, sources, &mut binder, &facts);
                 if let Some(links) = done.links.take() {
                     (done.stored, done.links) = self.store(links, sources.contents, &mut buffer)?;
                 }
                 // After a panic the binder may have stopped halfway through changing what it knows.
                 let is_spent = matches!(done.stored, StoredLinks::Failed(_))
                     || binder.is_full()
-                    || bodies.is_full();
+                    || facts.is_full();
                 all.push(done);
                 self.meter.advance();
                 if is_spent {
@@ -92,7 +98,7 @@ impl Linker<'_> {
             }
             if self.leak && files.peek().is_none() {
                 std::mem::forget(binder);
-                std::mem::forget(bodies);
+                std::mem::forget(facts);
             }
         }
         Ok(all)
@@ -106,7 +112,7 @@ impl Linker<'_> {
     ) -> Result<(StoredLinks, Option<Links>), Error> {
         let kept = self.keeps_decoded.then(|| links.clone());
         links.retarget(|symbol| Some(lasting(&contents.manifest, symbol)));
-        let row = Blob::write(&*contents.store, Part::Links, serialize(&links, buffer)?)?;
+        let row = Blob::pack(&*contents.store, Part::Links, &links, buffer)?;
         Ok((StoredLinks::Done(row), kept))
     }
 }
@@ -117,16 +123,20 @@ fn attempt(
     program: &Program,
     sources: &LazySources,
     binder: &mut Binder,
-    bodies: &OwnBodies,
+    facts: &OwnFacts,
 ) -> Done {
     let (manifest, mut terms) = (&sources.contents.manifest, None);
     let outcome = contain(|| {
-        let terms = terms.insert(Terms::of_facts(program, sources, manifest, file));
+        let outline = facts.outline(file);
+        let terms = terms.insert(Terms::of_facts(program, outline, manifest, file));
+        let resolution =
+            program.resolution(file, outline, |it| manifest.records[it.index()].slot.0);
         let (links, reads) = binder.link(file)?;
-        terms.add_links(bodies.body(file), &links, &reads);
-        Ok((links, program.resolution(file, |it| manifest.records[it.index()].slot.0)))
+        terms.add_links(facts.body(file), &links, &reads);
+        Ok((links, resolution))
     });
-    let postings = terms.map(|it| it.postings).unwrap_or_default();
+    let mut postings = terms.map(|it| it.postings).unwrap_or_default();
+    postings.shrink_to_fit();
     match outcome.unwrap_or_else(|message| Err(SkipCause::Failed(message))) {
         Ok((links, resolution)) => {
             Done { file, stored: StoredLinks::Pending, links: Some(links), resolution, postings }

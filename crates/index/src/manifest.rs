@@ -124,7 +124,8 @@ impl Manifest {
             return Ok(Some(known.clone()));
         }
         let head: Head = deserialize(head)?;
-        let pages = head.pages.par_iter().map(|page| page.load(store, Part::Records));
+        let pages =
+            head.pages.par_iter().map(|page| deserialize(&page.read(store, Part::Records)?));
         let pages: Vec<Vec<Arc<Record>>> = pages.collect::<Result<_, _>>()?;
         let records: Vec<_> = pages.into_iter().flatten().collect();
         Ok(Some(Self { stored: Arc::from(&*records), records, head, checksum }))

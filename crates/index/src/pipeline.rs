@@ -220,9 +220,10 @@ impl Pipeline<'_> {
             files: &*self.files,
             entries,
             families,
-            new_contributors: Some(&plan.new_contributors)
-                .filter(|_| !is_reset && !plan.regroups)
-                .filter(|_| !is_most(report.relinked.len().max(changes.edits.len()))),
+            new_contributors: &plan.new_contributors,
+            gathers: is_reset
+                || plan.regroups
+                || is_most(report.relinked.len().max(changes.edits.len())),
             meter: self.meter(Phase::Link, report.relinked.len()),
             keeps_decoded: size <= MOST_KEPT_SOURCE,
             leak: self.leak,

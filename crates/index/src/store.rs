@@ -1,5 +1,8 @@
 //! Where an index is kept: rows of bytes, and the checked encoding of values in them.
 
+use std::fmt::Display;
+
+use codefathom_model::{pack, unpack};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -74,19 +77,30 @@ impl Blob {
         Ok(bytes)
     }
 
+    /// Adds a row of facts or links, which is made in `buffer`.
+    pub fn pack(
+        store: &dyn Store,
+        part: Part,
+        value: &impl Serialize,
+        buffer: &mut Vec<u8>,
+    ) -> Result<Self, Error> {
+        pack(value, buffer).map_err(unencodable)?;
+        Self::write(store, part, buffer)
+    }
+
+    /// The facts or links in the row.
     pub fn load<T: DeserializeOwned>(self, store: &dyn Store, part: Part) -> Result<T, Error> {
-        deserialize(&self.read(store, part)?)
+        unpack(&self.read(store, part)?).map_err(|error| Error::Damaged(error.to_string()))
     }
 }
 
-/// Replaces the content of `buffer` with the encoding of `value`.
+/// Replaces the content of `buffer` with the encoding of `value`, which is neither facts nor links.
 pub(crate) fn serialize<'b>(
     value: &impl Serialize,
     buffer: &'b mut Vec<u8>,
 ) -> Result<&'b [u8], Error> {
     buffer.clear();
-    postcard::serialize_with_flavor(value, Append(buffer))
-        .map_err(|error| Error::System(format!("cannot encode the index: {error}")))?;
+    *buffer = postcard::to_extend(value, std::mem::take(buffer)).map_err(unencodable)?;
     Ok(buffer)
 }
 
@@ -94,31 +108,6 @@ pub(crate) fn deserialize<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, Error>
     postcard::from_bytes(bytes).map_err(|error| Error::Damaged(error.to_string()))
 }
 
-/// Postcard's output, into a buffer that is used again.
-struct Append<'b>(&'b mut Vec<u8>);
-
-impl postcard::ser_flavors::Flavor for Append<'_> {
-    type Output = ();
-
-    #[inline]
-    fn try_push(&mut self, byte: u8) -> postcard::Result<()> {
-        self.0.push(byte);
-        Ok(())
-    }
-
-    #[inline]
-    fn try_extend(&mut self, bytes: &[u8]) -> postcard::Result<()> {
-        // Nearly all writes are short varints, for which a call of `memcpy` costs more than it saves.
-        match *bytes {
-            [a] => self.0.push(a),
-            [a, b] => self.0.extend_from_slice(&[a, b]),
-            [a, b, c] => self.0.extend_from_slice(&[a, b, c]),
-            _ => self.0.extend_from_slice(bytes),
-        }
-        Ok(())
-    }
-
-    fn finalize(self) -> postcard::Result<()> {
-        Ok(())
-    }
+fn unencodable(error: impl Display) -> Error {
+    Error::System(format!("cannot encode the index: {error}"))
 }

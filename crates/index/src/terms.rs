@@ -2,8 +2,8 @@
 
 use std::hash::Hash;
 
-use codefathom_link::{Program, Reads, Sources};
-use codefathom_model::{Body, Expr, FileId, ImportTarget, Key, Links, Outcome, Symbol};
+use codefathom_link::{Program, Reads};
+use codefathom_model::{Body, Expr, FileId, ImportTarget, Key, Links, Outcome, Outline, Symbol};
 use rustc_hash::FxHashSet;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
@@ -53,7 +53,7 @@ impl StoredTerm {
 
 /// The postings of one file, in the making.
 pub(crate) struct Terms<'a> {
-    sources: &'a dyn Sources,
+    outline: &'a Outline,
     manifest: &'a Manifest,
     file: FileId,
     pub postings: Vec<Posting>,
@@ -63,18 +63,17 @@ impl<'a> Terms<'a> {
     /// Those that follow from the facts of `file`.
     pub fn of_facts(
         program: &Program,
-        sources: &'a dyn Sources,
+        outline: &'a Outline,
         manifest: &'a Manifest,
         file: FileId,
     ) -> Self {
-        let (outline, family) = (sources.outline(file), sources.family(file).unwrap_or_default());
-        let mut terms = Self { sources, manifest, file, postings: Vec::new() };
+        let family = manifest.facts(file).map_or(0, |it| it.family.into());
+        let mut terms = Self { outline, manifest, file, postings: Vec::new() };
         let symbols = outline.decls.iter().filter(|decl| decl.is_symbol());
         terms.add(symbols.map(|decl| StoredTerm::Declares(outline.names.key(decl.name))));
         terms.add(outline.names.keys().iter().copied().map(StoredTerm::Mentions));
-        terms.add(
-            program.contributions(file).iter().map(|it| StoredTerm::Contributes(it.0.key(family))),
-        );
+        let topics = program.contributions(file, outline);
+        terms.add(topics.iter().map(|it| StoredTerm::Contributes(it.0.key(family))));
         terms
     }
 
@@ -82,11 +81,8 @@ impl<'a> Terms<'a> {
     pub fn add_links(&mut self, body: &Body, links: &Links, reads: &Reads) {
         let manifest = self.manifest;
         let slot = |file: FileId| manifest.records[file.index()].slot;
-        let (own, names) = (self.file, &self.sources.outline(self.file).names);
-        let bound = links.sites.iter().filter_map(|site| match site.outcome {
-            Outcome::Bound { target, .. } => Some(target),
-            _ => None,
-        });
+        let (own, outline, names) = (self.file, self.outline, &self.outline.names);
+        let bound = links.sites.iter().filter_map(|site| site.outcome.target());
         let targets =
             bound.chain(links.relations.iter().map(|it| it.to)).filter(|it| it.file != own);
         self.add(distinct(targets).map(|it| StoredTerm::Targets(lasting(manifest, it))));
@@ -102,7 +98,6 @@ impl<'a> Terms<'a> {
             ImportTarget::File(file) => Some(StoredTerm::Imports(slot(file))),
             _ => None,
         }));
-        let outline = self.sources.outline(own);
         let foreign = links
             .imports
             .iter()

@@ -52,8 +52,7 @@ impl Modules for DottedPackages {
 
     /// Of two modules or projects that declare one name, a file means the one that it is in.
     fn distance(&self, from: FileId, to: FileId) -> usize {
-        let (from, to) = (self.tree.path(from), self.tree.path(to));
-        let shared = from.split('/').zip(to.split('/')).take_while(|(a, b)| a == b).count();
+        let shared = paths::shared_parts(self.tree.path(from), self.tree.path(to));
         Self::FARTHEST.saturating_sub(shared + 1)
     }
 }

@@ -41,10 +41,6 @@ impl Rules for ScopedRules {
         &self.library
     }
 
-    fn prelude_for(&self, _name: &str) -> Option<usize> {
-        None
-    }
-
     fn prelude(&self, _module: usize) -> &Facts {
         static PRELUDE: OnceLock<Facts> = OnceLock::new();
         PRELUDE.get_or_init(prelude)

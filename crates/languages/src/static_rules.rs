@@ -66,10 +66,6 @@ impl Rules for StaticRules {
         &self.library
     }
 
-    fn prelude_for(&self, _name: &str) -> Option<usize> {
-        None
-    }
-
     fn prelude(&self, _module: usize) -> &Facts {
         self.prelude.facts(self.extract)
     }

@@ -8,8 +8,9 @@ use codefathom_model::{
 use rustc_hash::FxHashMap;
 
 use crate::{
-    Bodies, Module, Modules, Program, Protocol, Rules, Semantics, Topic,
+    Module, Modules, OpenFacts, Program, Protocol, Rules, Semantics, Topic,
     budget::{Budget, within_budget},
+    by_file::ByFile,
     infer::{FlowScratch, Meaning},
     memo::{Answer, Memo, Query, Reads, Start},
     sites::Draft,
@@ -24,34 +25,35 @@ pub struct Binder<'a> {
     pub(crate) types: Types,
     pub(crate) memo: Memo,
     pub(crate) flow_scratch: FlowScratch,
-    bodies: &'a dyn Bodies,
+    facts: &'a dyn OpenFacts,
     /// By family, whether any of its declarations merge. It is asked at every look-up of a member.
     merging: Vec<Option<bool>>,
-    files: Vec<Opened<'a>>,
+    files: ByFile<Opened<'a>>,
     places: Vec<Module>,
     place_ids: FxHashMap<Module, Place>,
 }
 
 /// What has been fetched of a file, to save asking the program again.
-#[derive(Clone, Copy, Default)]
+#[derive(Default)]
 struct Opened<'a> {
     outline: Option<&'a Outline>,
     body: Option<&'a Body>,
     family: Option<usize>,
     rules: Option<&'static dyn Rules>,
+    semantics: Option<Semantics>,
 }
 
 impl<'a> Binder<'a> {
     /// A binder that knows nothing yet.
-    pub fn new(program: &'a Program<'a>, bodies: &'a dyn Bodies) -> Self {
+    pub fn new(program: &'a Program<'a>, facts: &'a dyn OpenFacts) -> Self {
         Self {
             program,
             types: Types::default(),
             memo: Memo::new(program.file_count(), program.own_files()),
             flow_scratch: FlowScratch::default(),
-            files: vec![Opened::default(); program.file_count()],
+            files: ByFile::new(program.file_count()),
             places: Vec::new(),
-            bodies,
+            facts,
             merging: Vec::new(),
             place_ids: FxHashMap::default(),
         }
@@ -76,24 +78,26 @@ impl<'a> Binder<'a> {
     #[inline(always)]
     pub(crate) fn outline(&mut self, file: FileId) -> &'a Outline {
         self.memo.read(file);
-        self.files[file.index()].outline.unwrap_or_else(|| self.open_outline(file))
+        self.files.get(file).and_then(|it| it.outline).unwrap_or_else(|| self.open_outline(file))
     }
 
     #[inline(always)]
     pub(crate) fn body(&mut self, file: FileId) -> &'a Body {
         self.memo.read(file);
-        self.files[file.index()].body.unwrap_or_else(|| self.open_body(file))
+        self.files.get(file).and_then(|it| it.body).unwrap_or_else(|| self.open_body(file))
     }
 
     #[cold]
     fn open_outline(&mut self, file: FileId) -> &'a Outline {
-        self.files[file.index()].outline.insert(self.program.outline(file))
+        let prelude = self.program.prelude(file);
+        let outline = prelude.map_or_else(|| self.facts.outline(file), |it| &it.outline);
+        self.files.entry(file).outline.insert(outline)
     }
 
     #[cold]
     fn open_body(&mut self, file: FileId) -> &'a Body {
-        let body = self.program.prelude(file).map_or_else(|| self.bodies.body(file), |it| &it.body);
-        self.files[file.index()].body.insert(body)
+        let body = self.program.prelude(file).map_or_else(|| self.facts.body(file), |it| &it.body);
+        self.files.entry(file).body.insert(body)
     }
 
     #[inline]
@@ -130,19 +134,19 @@ impl<'a> Binder<'a> {
     /// The position of the family of a file that has facts.
     #[inline]
     pub(crate) fn family(&mut self, file: FileId) -> usize {
-        let family = &mut self.files[file.index()].family;
+        let family = &mut self.files.entry(file).family;
         *family.get_or_insert_with(|| self.program.family_of(file).unwrap_or_default())
     }
 
     #[inline]
     pub(crate) fn rules(&mut self, file: FileId) -> &'static dyn Rules {
-        self.files[file.index()].rules.unwrap_or_else(|| self.open_rules(file))
+        self.files.get(file).and_then(|it| it.rules).unwrap_or_else(|| self.open_rules(file))
     }
 
     #[cold]
     fn open_rules(&mut self, file: FileId) -> &'static dyn Rules {
         let (rules, _) = self.program.rules_of(file, self.family(file));
-        *self.files[file.index()].rules.insert(rules)
+        *self.files.entry(file).rules.insert(rules)
     }
 
     /// The prelude that is in scope in `file` first, which may add to its family's.
@@ -164,7 +168,16 @@ impl<'a> Binder<'a> {
 
     #[inline]
     pub(crate) fn semantics(&mut self, file: FileId) -> Semantics {
-        self.rules(file).semantics()
+        self.files
+            .get(file)
+            .and_then(|it| it.semantics)
+            .unwrap_or_else(|| self.open_semantics(file))
+    }
+
+    #[cold]
+    fn open_semantics(&mut self, file: FileId) -> Semantics {
+        let semantics = self.rules(file).semantics();
+        *self.files.entry(file).semantics.insert(semantics)
     }
 
     /// Whether `file` names classes by constants. A prelude may be written in another language.

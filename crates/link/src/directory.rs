@@ -1,47 +1,61 @@
 //! The look-up of topics: which declarations the files of a family contribute to each.
 
-use std::sync::OnceLock;
+use std::{
+    borrow::Cow,
+    collections::BTreeSet,
+    panic::{AssertUnwindSafe, catch_unwind},
+};
 
-use codefathom_model::{DeclId, FileId, Symbol};
+use codefathom_model::{DeclId, FileId, Outline, Symbol};
 use elsa::sync::FrozenMap;
-use rustc_hash::FxHashMap;
-use smallvec::SmallVec;
+use rayon::prelude::*;
 
 use crate::{
     Program,
     shared::{self, Home, Topic},
+    topic_table::TopicTable,
 };
 
-type Table = FxHashMap<u64, SmallVec<[Symbol; 1]>>;
-
 /// What has been worked out of the contributions so far.
+#[derive(Default)]
 pub(crate) struct Directory {
-    /// By family, every topic, once they are gathered.
-    tables: Vec<OnceLock<Table>>,
-    /// Until then, the topics that were asked for.
+    /// Every topic, if they have been gathered.
+    table: Option<TopicTable>,
+    /// Otherwise, the topics that were asked for.
     asked: FrozenMap<u64, Vec<Symbol>>,
     /// By file, its contributions, sorted by topic.
     of_file: FrozenMap<FileId, Vec<(Topic, DeclId)>>,
-    homes: Vec<OnceLock<Box<[Home]>>>,
-}
-
-impl Directory {
-    pub fn new(families: usize, files: usize) -> Self {
-        Self {
-            tables: (0..families).map(|_| OnceLock::new()).collect(),
-            asked: FrozenMap::new(),
-            of_file: FrozenMap::new(),
-            homes: (0..files).map(|_| OnceLock::new()).collect(),
-        }
-    }
 }
 
 impl Program<'_> {
-    /// What a file that has facts contributes.
-    pub fn contributions(&self, file: FileId) -> Vec<(Topic, DeclId)> {
+    /// Reads what all files contribute, on all workers. After that, [`Sources::contributors`] is
+    /// not asked.
+    ///
+    /// [`Sources::contributors`]: crate::Sources::contributors
+    pub fn gather(&mut self) {
+        let own = (0..self.own_files()).map(FileId::new);
+        let families = BTreeSet::from_iter(own.clone().filter_map(|it| self.sources.family(it)));
+        let preludes = families.into_iter().filter_map(|it| self.contributing_prelude(it));
+        let files = Vec::from_iter(own.filter(|&it| self.sources.is_ambient(it)).chain(preludes));
+        let of_file = |file| {
+            let (outline, family) = (self.outline(file), self.family_of(file).unwrap_or_default());
+            // This saves decoding the outline again.
+            self.homes_in(file, || Cow::Borrowed(&outline));
+            let all = self.contributions(file, &outline).into_iter();
+            all.map(move |(topic, decl)| (topic.key(family), Symbol { file, decl }))
+        };
+        // What panics here does so again when that file is linked, and fails it alone.
+        let contained =
+            |&file| catch_unwind(AssertUnwindSafe(|| of_file(file))).into_iter().flatten();
+        let all = files.par_iter().flat_map_iter(contained).collect();
+        self.directory.table = Some(TopicTable::new(all));
+    }
+
+    /// What `file`, which has this outline, contributes.
+    pub fn contributions(&self, file: FileId, outline: &Outline) -> Vec<(Topic, DeclId)> {
         let Some(family) = self.family_of(file) else { return Vec::new() };
         let path = (!self.is_prelude(file)).then(|| self.sources.path(file));
-        shared::contributions(self.outline(file), path, &*self.family(family).modules)
+        shared::contributions(outline, path, &*self.family(family).modules)
     }
 
     /// Whether `file` contributes to `topic`.
@@ -57,9 +71,8 @@ impl Program<'_> {
     #[inline]
     pub(crate) fn listed(&self, family: usize, topic: Topic) -> &[Symbol] {
         let key = topic.key(family);
-        if !self.sources.knows_contributors() {
-            let table = self.directory.tables[family].get_or_init(|| self.gather(family));
-            return table.get(&key).map_or(&[], SmallVec::as_slice);
+        if let Some(table) = &self.directory.table {
+            return table.get(key);
         }
         let asked = &self.directory.asked;
         asked.get(&key).unwrap_or_else(|| asked.insert(key, self.find(family, topic)))
@@ -72,33 +85,24 @@ impl Program<'_> {
     }
 
     pub(crate) fn homes(&self, file: FileId) -> &[Home] {
-        let Some(cell) = self.directory.homes.get(file.index()) else { return &[] };
-        cell.get_or_init(|| {
+        self.homes_in(file, || self.outline(file))
+    }
+
+    #[inline]
+    fn homes_in<'o>(&self, file: FileId, outline: impl FnOnce() -> Cow<'o, Outline>) -> &[Home] {
+        if self.is_prelude(file) {
+            return &[];
+        }
+        self.known.entry(file).homes.get_or_init(|| {
             let Some(family) = self.family_of(file) else { return Box::default() };
             let modules = &*self.family(family).modules;
-            shared::homes(self.outline(file), self.sources.path(file), modules).into()
+            shared::homes(&outline(), self.sources.path(file), modules).into()
         })
     }
 
     /// A static language's prelude declares methods apart from their types, too.
     fn contributing_prelude(&self, family: usize) -> Option<FileId> {
         self.family(family).rules.semantics().is_static.then(|| self.prelude_file(family, 0))
-    }
-
-    fn gather(&self, family: usize) -> Table {
-        let own = (0..self.own_files()).map(FileId::new);
-        let own = own
-            .filter(|&it| self.sources.family(it) == Some(family) && self.sources.is_ambient(it));
-        let mut table = Table::default();
-        for file in own.chain(self.contributing_prelude(family)) {
-            for (topic, decl) in self.contributions(file) {
-                let listed = table.entry(topic.key(family)).or_default();
-                if listed.is_empty() || !topic.is_yes_or_no() {
-                    listed.push(Symbol { file, decl });
-                }
-            }
-        }
-        table
     }
 
     fn find(&self, family: usize, topic: Topic) -> Vec<Symbol> {
@@ -117,7 +121,7 @@ impl Program<'_> {
     fn contributed(&self, file: FileId, topic: Topic) -> &[(Topic, DeclId)] {
         let known = &self.directory.of_file;
         let all = known.get(&file).unwrap_or_else(|| {
-            let mut all = self.contributions(file);
+            let mut all = self.contributions(file, &self.outline(file));
             all.sort_by_key(|&(topic, _)| topic);
             known.insert(file, all)
         });

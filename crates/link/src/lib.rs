@@ -9,6 +9,7 @@
 
 mod binder;
 mod budget;
+mod by_file;
 mod digest;
 mod directory;
 mod imports;
@@ -21,13 +22,14 @@ mod rules;
 mod shared;
 mod sites;
 mod surface;
+mod topic_table;
 mod tree;
 mod types;
 
 pub use binder::Binder;
 pub use infer::accessor_name;
 pub use memo::Reads;
-pub use program::{Bodies, Family, Program, Relative, Sources};
+pub use program::{Family, OpenFacts, Program, Relative, Sources};
 pub use rules::{Protocol, Rules, Semantics};
 pub use shared::{Audience, Topic, contributions};
 pub use surface::{Likeness, Version, compare};

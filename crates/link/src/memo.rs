@@ -11,6 +11,7 @@ use rustc_hash::FxHashMap;
 
 use crate::{
     budget::Budget,
+    by_file::ByFile,
     infer::Meaning,
     types::{At, Ty},
 };
@@ -47,6 +48,8 @@ pub enum Query {
     GlobbedLibrary(FileId),
     /// What a name means among the declarations of a module or namespace.
     InScope(Symbol, Key, Space),
+    /// What a name means among the members of a class, inherited ones too.
+    InClass(Symbol, Key, Space),
     /// A type's parts and extensions.
     Parts(Symbol),
     /// Those of them that have a member of this name.
@@ -148,7 +151,7 @@ struct Slots {
 pub struct Memo {
     /// The first is a placeholder, so that a slot of zero is empty.
     entries: Vec<Entry>,
-    slots: Vec<Slots>,
+    slots: ByFile<Slots>,
     rarer_slots: FxHashMap<Query, u32>,
     stack: Vec<Frame>,
     frame: Frame,
@@ -187,7 +190,7 @@ impl Memo {
         entries.push(Entry::unfinished(Validity::Never));
         Self {
             entries,
-            slots: (0..file_count).map(|_| Slots::default()).collect(),
+            slots: ByFile::new(file_count),
             rarer_slots: FxHashMap::default(),
             stack: Vec::new(),
             frame: Frame::ROOT,
@@ -216,11 +219,11 @@ impl Memo {
         }
         match query {
             Query::Value(At { file, node }) => {
-                at(&mut self.slots[file.index()].nodes, NodeId::index(node))
+                at(&mut self.slots.entry(file).nodes, NodeId::index(node))
             }
             // An alias has no type of its own, so the two never meet.
             Query::Declared(Symbol { file, decl }) | Query::Alias(Symbol { file, decl }) => {
-                at(&mut self.slots[file.index()].decls, DeclId::index(decl))
+                at(&mut self.slots.entry(file).decls, DeclId::index(decl))
             }
             _ => self.rarer_slots.entry(query).or_default(),
         }

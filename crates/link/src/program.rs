@@ -1,10 +1,13 @@
 //! A project as all binders share it: its files, the preludes, and what is declared globally.
 
-use std::{mem::discriminant, sync::OnceLock};
+use std::{borrow::Cow, mem::discriminant, sync::OnceLock};
 
 use codefathom_model::{Body, Facts, FileId, Import, Outline};
 
-use crate::{Module, Modules, Rules, digest::digest, directory::Directory};
+use crate::{
+    Module, Modules, Rules, by_file::SharedByFile, digest::digest, directory::Directory,
+    shared::Home,
+};
 
 /// The facts of a project's files, which may be decoded on first use.
 pub trait Sources: Sync {
@@ -17,19 +20,19 @@ pub trait Sources: Sync {
     fn family(&self, file: FileId) -> Option<usize>;
     /// Whether a file's outline has ambient declarations.
     fn is_ambient(&self, file: FileId) -> bool;
-    /// Whether to ask for [`Self::contributors`], and not to read every ambient file.
-    fn knows_contributors(&self) -> bool;
 
     /// The files that contribute to the topic with this key, in order, and perhaps a few more.
     fn contributors(&self, topic: u64) -> Vec<FileId>;
 
-    /// The outline of a file that has a family.
-    fn outline(&self, file: FileId) -> &Outline;
+    /// The outline of a file that has a family, for a moment's use.
+    fn outline(&self, file: FileId) -> Cow<'_, Outline>;
 }
 
-/// The bodies that one binder reads. They are many and large, so they need not outlive it.
-pub trait Bodies {
-    /// The body of a file that has a family.
+/// The facts that one binder reads. They are many and large, so they need not outlive it.
+pub trait OpenFacts {
+    /// The outline of a file that has a family.
+    fn outline(&self, file: FileId) -> &Outline;
+    /// Its body.
     fn body(&self, file: FileId) -> &Body;
 }
 
@@ -80,9 +83,16 @@ pub struct Program<'a> {
     own_files: usize,
     /// The family of each prelude module and its position there.
     preludes: Vec<(usize, usize)>,
-    imports: Vec<OnceLock<Vec<Module>>>,
-    included: Vec<OnceLock<Box<[FileId]>>>,
+    pub(crate) known: SharedByFile<Known>,
     pub(crate) directory: Directory,
+}
+
+/// What has been worked out of one file.
+#[derive(Default)]
+pub(crate) struct Known {
+    imports: OnceLock<Vec<Module>>,
+    included: OnceLock<Box<[FileId]>>,
+    pub homes: OnceLock<Box<[Home]>>,
 }
 
 impl<'a> Program<'a> {
@@ -94,21 +104,13 @@ impl<'a> Program<'a> {
         };
         let preludes: Vec<_> = families.iter().enumerate().flat_map(modules).collect();
         let own_files = sources.file_count();
-        let imports = (0..own_files + preludes.len()).map(|_| OnceLock::new()).collect();
-        Self {
-            sources,
-            families,
-            own_files,
-            included: (0..own_files + preludes.len()).map(|_| OnceLock::new()).collect(),
-            preludes,
-            imports,
-            directory: Directory::new(families.len(), own_files),
-        }
+        let known = SharedByFile::new(own_files + preludes.len());
+        Self { sources, families, own_files, preludes, known, directory: Directory::default() }
     }
 
     /// How many files there are, preludes included.
     pub(crate) fn file_count(&self) -> usize {
-        self.imports.len()
+        self.own_files + self.preludes.len()
     }
 
     /// How many of them are the project's own.
@@ -167,13 +169,14 @@ impl<'a> Program<'a> {
         Some(rules.prelude(module))
     }
 
-    pub(crate) fn outline(&self, file: FileId) -> &'a Outline {
-        self.prelude(file).map_or_else(|| self.sources.outline(file), |it| &it.outline)
+    pub(crate) fn outline(&self, file: FileId) -> Cow<'a, Outline> {
+        self.prelude(file)
+            .map_or_else(|| self.sources.outline(file), |it| Cow::Borrowed(&it.outline))
     }
 
     /// All that `file` includes, at any depth, sorted.
     pub(crate) fn included(&self, file: FileId) -> &[FileId] {
-        self.included[file.index()].get_or_init(|| {
+        self.known.entry(file).included.get_or_init(|| {
             let mut is_seen = vec![false; self.file_count()];
             let (mut all, mut next) = (vec![file], 0);
             while let Some(&includer) = all.get(next) {
@@ -194,8 +197,17 @@ impl<'a> Program<'a> {
 
     /// Where each import of `file` leads.
     pub(crate) fn imports(&self, file: FileId) -> &[Module] {
-        self.imports[file.index()].get_or_init(|| {
-            let (outline, Some(family)) = (self.outline(file), self.family_of(file)) else {
+        self.imports_in(file, || self.outline(file))
+    }
+
+    #[inline]
+    fn imports_in<'o>(
+        &self,
+        file: FileId,
+        outline: impl FnOnce() -> Cow<'o, Outline>,
+    ) -> &[Module] {
+        self.known.entry(file).imports.get_or_init(|| {
+            let (outline, Some(family)) = (outline(), self.family_of(file)) else {
                 return Vec::new();
             };
             let resolve = |import: &Import| {
@@ -210,8 +222,13 @@ impl<'a> Program<'a> {
     }
 
     /// A digest of where the imports of `file` lead. `identify` numbers files in a way that lasts.
-    pub fn resolution(&self, file: FileId, identify: impl Fn(FileId) -> u32) -> u64 {
-        let outline = self.outline(file);
+    pub fn resolution(
+        &self,
+        file: FileId,
+        outline: &Outline,
+        identify: impl Fn(FileId) -> u32,
+    ) -> u64 {
+        let modules = self.imports_in(file, || Cow::Borrowed(outline));
         let of_import = |(import, module): (&Import, &Module)| {
             let written = (outline.names.key(import.specifier), discriminant(&import.kind));
             match module {
@@ -223,8 +240,7 @@ impl<'a> Program<'a> {
                 other => digest((written, other)),
             }
         };
-        let mut digests: Vec<_> =
-            outline.imports.iter().zip(self.imports(file)).map(of_import).collect();
+        let mut digests: Vec<_> = outline.imports.iter().zip(modules).map(of_import).collect();
         digests.sort_unstable();
         digests.dedup();
         digest(digests)

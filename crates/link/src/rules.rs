@@ -15,7 +15,9 @@ pub trait Rules: Sync {
     fn prelude_modules(&self) -> &[&'static str];
 
     /// The position of the prelude module that stands in for the library module `name`.
-    fn prelude_for(&self, name: &str) -> Option<usize>;
+    fn prelude_for(&self, _name: &str) -> Option<usize> {
+        None
+    }
 
     /// The facts of a prelude module, by position.
     fn prelude(&self, module: usize) -> &Facts;

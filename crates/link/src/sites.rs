@@ -91,9 +91,11 @@ impl Binder<'_> {
         else {
             return false;
         };
+        let latest = draft.links.sites.last().filter(|it| it.node == at.node);
+        let Some(Outcome::Bound { target, .. }) = latest.map(|it| it.outcome) else { return false };
         matches!(role, Role::Read | Role::Write)
             && space != Space::Function
-            && matches!(draft.links.sites.last(), Some(&Site { node, outcome: Outcome::Bound { target, .. } }) if node == at.node && self.decl(target).kind.is_function())
+            && self.decl(target).kind.is_function()
     }
 
     fn name_meanings(&mut self, at: At) -> Meanings {
@@ -263,10 +265,8 @@ impl Binder<'_> {
         (self.decl(target).kind.is_variable() || self.is_singleton(target)).then_some(())?;
         let (value, key) = (self.value(at), self.protocol(at.file, Protocol::Call)?);
         self.class_of(value)?;
-        match self.lookup(value, Wanted::special(key, at.file))[0].meaning {
-            Meaning::Decl(method) if !self.program.is_prelude(method.file) => Some(method),
-            _ => None,
-        }
+        let method = self.lookup(value, Wanted::special(key, at.file))[0].meaning;
+        self.in_project(method)
     }
 
     /// Whether `variable` is given functions and classes by their names. What a call gives is
@@ -406,13 +406,14 @@ impl Binder<'_> {
         if verdict.too_deep || self.program.is_prelude(function.file) {
             return;
         }
+        // Where a positional parameter can't be named, it takes such arguments as a table.
+        let names_any = !self.has_open_classes(call.file);
         for &node in arguments {
             if let Expr::Named { name, .. } = body[node].expr
                 && !body[node].span.is_empty()
                 && let Some(target) = self.parameter_named(function, outline.names.key(name))
                 && !self.decl(target).flags.contains(Flags::NAMED_REST)
-                // Where a positional parameter can't be named, it takes such arguments as a table.
-                && (self.decl(target).flags.contains(Flags::NAMED_ONLY) || !self.has_open_classes(call.file))
+                && (names_any || self.decl(target).flags.contains(Flags::NAMED_ONLY))
             {
                 let target = self.field_set_by(target).unwrap_or(target);
                 let outcome =
@@ -429,8 +430,7 @@ impl Binder<'_> {
         self.decl(parameter).flags.contains(Flags::ASSIGNED).then_some(())?;
         let meaning = self.meaning(At::within(parameter, field));
         self.memo.verdict();
-        let Meaning::Decl(field) = meaning else { return None };
-        (!self.program.is_prelude(field.file)).then_some(field)
+        self.in_project(meaning)
     }
 
     /// The position of `place` among the file's libraries.

@@ -20,6 +20,7 @@ pub struct Decl {
     /// The whole declaration, decorators included.
     pub span: Span,
     /// Where its name is written, or where it starts if it has none.
+    #[serde(with = "crate::packed::as_offset")]
     pub name_start: u32,
     /// Its header, without decorators or body. May cover several lines and comments.
     pub signature: Span,

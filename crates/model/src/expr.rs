@@ -173,6 +173,12 @@ pub enum Literal {
     LongString,
 }
 
+impl Literal {
+    /// The most bytes in a [`Literal::String`]. Longer ones are never names or keys, and would only
+    /// bloat the table of names.
+    pub const LONGEST_STRING: usize = 48;
+}
+
 /// The types that syntax can name without naming them. Each language's prelude declares its own.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[expect(missing_docs, reason = "the names say it all")]

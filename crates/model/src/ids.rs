@@ -4,11 +4,15 @@ use std::{fmt, marker::PhantomData, num::NonZeroU32, ops::Range};
 
 use serde::{Deserialize, Serialize};
 
+use crate::packed::{Offset, PoolStart, series};
+
 macro_rules! ids {
     ($($(#[$doc:meta])* $name:ident),* $(,)?) => {$(
         $(#[$doc])*
-        #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+        #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
         pub struct $name(NonZeroU32);
+
+        series!($name, NonZeroU32::get, NonZeroU32::new);
 
         impl $name {
             /// The id of the item at `index`. Held off by one, so that `Option` costs no space.
@@ -73,8 +77,7 @@ impl Symbol {
 
 /// A range of bytes in a file's text.
 #[derive(Debug, Default, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
-// A length is a shorter varint than a second offset.
-#[serde(from = "(u32, u32)", into = "(u32, u32)")]
+#[serde(from = "Stored<Offset>", into = "Stored<Offset>")]
 pub struct Span {
     /// The first byte.
     pub start: u32,
@@ -112,22 +115,27 @@ impl Span {
     }
 }
 
-impl From<(u32, u32)> for Span {
+/// A span or a list as it is stored: its start and its length, unless it is the default.
+type Stored<Start> = Option<(Start, u32)>;
+
+impl From<Stored<Offset>> for Span {
     #[inline]
-    fn from((start, len): (u32, u32)) -> Self {
+    fn from(stored: Stored<Offset>) -> Self {
+        let (Offset(start), len) = stored.unwrap_or((Offset(0), 0));
         Self::new(start, start.wrapping_add(len))
     }
 }
 
-impl From<Span> for (u32, u32) {
+impl From<Span> for Stored<Offset> {
     #[inline]
     fn from(span: Span) -> Self {
-        (span.start, span.end.wrapping_sub(span.start))
+        (span != Span::default()).then_some((Offset(span.start), span.end.wrapping_sub(span.start)))
     }
 }
 
 /// A run of items in one of a body's shared pools.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(from = "Stored<PoolStart>", into = "Stored<PoolStart>", bound = "T: Clone")]
 pub struct List<T> {
     start: u32,
     len: u32,
@@ -161,5 +169,19 @@ impl<T> List<T> {
 impl<T> Default for List<T> {
     fn default() -> Self {
         Self::EMPTY
+    }
+}
+
+impl<T> From<Stored<PoolStart>> for List<T> {
+    #[inline]
+    fn from(stored: Stored<PoolStart>) -> Self {
+        stored.map_or(Self::EMPTY, |(PoolStart(start), len)| Self { start, len, item: PhantomData })
+    }
+}
+
+impl<T> From<List<T>> for Stored<PoolStart> {
+    #[inline]
+    fn from(list: List<T>) -> Self {
+        (!list.is_empty()).then_some((PoolStart(list.start), list.len))
     }
 }

@@ -13,6 +13,7 @@ mod ids;
 mod links;
 mod names;
 mod outline;
+mod packed;
 mod reference;
 
 pub use body::{Body, Definition, Expectation, Flow, Guard, GuardKind, Shape, Test};
@@ -25,6 +26,7 @@ pub use links::{
 };
 pub use names::{Key, Names, is_distinctive};
 pub use outline::{Ambient, Import, ImportKind, ImportedName, Member, Outline, Scope, SyntaxError};
+pub use packed::{PackError, pack, unpack};
 pub use reference::{Reference, references};
 
 /// Everything extracted from one file. The halves are stored apart, as most readers need one.

@@ -91,6 +91,13 @@ pub enum Outcome {
     Unbound(Cause),
 }
 
+impl Outcome {
+    /// The declaration, if it is bound.
+    pub fn target(self) -> Option<Symbol> {
+        if let Self::Bound { target, .. } = self { Some(target) } else { None }
+    }
+}
+
 /// Why a reference is bound.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub enum Reason {

@@ -8,11 +8,11 @@ use hashbrown::{HashTable, hash_table::Entry};
 use serde::{Deserialize, Serialize};
 use xxhash_rust::{const_xxh3, xxh3::xxh3_64};
 
-use crate::{NameId, Span};
+use crate::{NameId, Span, packed::Offset};
 
 /// A name's identity in every file: 64 bits of hash.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-pub struct Key(#[serde(with = "fixed_width")] pub u64);
+pub struct Key(pub u64);
 
 impl Key {
     /// The member under which a type keeps its call signatures.
@@ -36,25 +36,12 @@ impl Key {
     }
 }
 
-/// A hash does not shrink as a varint.
-mod fixed_width {
-    use serde::{Deserialize, Deserializer, Serialize, Serializer};
-
-    pub fn serialize<S: Serializer>(value: &u64, serializer: S) -> Result<S::Ok, S::Error> {
-        value.to_le_bytes().serialize(serializer)
-    }
-
-    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<u64, D::Error> {
-        <[u8; 8]>::deserialize(deserializer).map(u64::from_le_bytes)
-    }
-}
-
 /// One file's identifiers and short strings.
 #[derive(Debug, Default, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(from = "StoredNames")]
 pub struct Names {
     text: String,
-    ends: Vec<u32>,
+    ends: Vec<Offset>,
     #[serde(skip)]
     keys: Vec<Key>,
 }
@@ -62,7 +49,7 @@ pub struct Names {
 #[derive(Deserialize)]
 struct StoredNames {
     text: String,
-    ends: Vec<u32>,
+    ends: Vec<Offset>,
 }
 
 impl From<StoredNames> for Names {
@@ -84,7 +71,7 @@ impl Names {
             Entry::Vacant(entry) => {
                 let id = *entry.insert(NameId::new(self.keys.len())).get();
                 self.text.push_str(text);
-                self.ends.push(self.text.len() as u32);
+                self.ends.push(Offset(self.text.len() as u32));
                 self.keys.push(key);
                 id
             }
@@ -106,9 +93,10 @@ impl Names {
 impl Index<NameId> for Names {
     type Output = str;
 
+    #[inline]
     fn index(&self, name: NameId) -> &str {
-        let start = name.index().checked_sub(1).map_or(0, |previous| self.ends[previous]);
-        Span::new(start, self.ends[name.index()]).text(&self.text)
+        let start = name.index().checked_sub(1).map_or(0, |previous| self.ends[previous].0);
+        Span::new(start, self.ends[name.index()].0).text(&self.text)
     }
 }
 

@@ -22,8 +22,6 @@ use smallvec::SmallVec;
 /// A short list on its way into a pool.
 pub type Items<T> = SmallVec<[T; 8]>;
 
-/// Longer strings are never names or keys, and would only bloat the name table.
-const LONGEST_INTERNED_STRING: usize = 48;
 /// Each part of `a.b.c` is a package with a name of its own.
 const LONGEST_PACKAGE_NAME: usize = 4096;
 /// A variable's signature shows its value only if the whole is about a line long.
@@ -252,7 +250,7 @@ impl Builder {
     }
 
     pub fn string(&mut self, span: Span, text: &str) -> NodeId {
-        let short = text.len() <= LONGEST_INTERNED_STRING;
+        let short = text.len() <= Literal::LONGEST_STRING;
         let literal = if short { Literal::String(self.intern(text)) } else { Literal::LongString };
         self.literal(span, literal)
     }
@@ -308,7 +306,10 @@ impl Builder {
     }
 
     fn has_lambda(&self, arguments: List<NodeId>) -> bool {
-        let is_lambda = |&node| matches!(self.expr(node), Expr::Decl(it) if self.outline[it].kind.is_function());
+        let is_lambda = |&node| match self.expr(node) {
+            Expr::Decl(decl) => self.outline[decl].kind.is_function(),
+            _ => false,
+        };
         self.body[arguments].iter().any(is_lambda)
     }
 

@@ -31,10 +31,6 @@ impl Rules for ElixirRules {
         &[STANDARD_LIBRARY]
     }
 
-    fn prelude_for(&self, _name: &str) -> Option<usize> {
-        None
-    }
-
     fn prelude(&self, _module: usize) -> &Facts {
         PRELUDE.facts(super::extract::extract)
     }

@@ -60,10 +60,6 @@ impl Rules for PhpRules {
         &["php"]
     }
 
-    fn prelude_for(&self, _name: &str) -> Option<usize> {
-        None
-    }
-
     fn prelude(&self, _module: usize) -> &Facts {
         PRELUDE.facts(extract)
     }

@@ -114,10 +114,6 @@ impl Rules for SolidityRules {
         &["solidity"]
     }
 
-    fn prelude_for(&self, _name: &str) -> Option<usize> {
-        None
-    }
-
     fn prelude(&self, _module: usize) -> &Facts {
         &PRELUDE
     }

@@ -41,10 +41,6 @@ impl Rules for ScriptRules {
         &["globalThis"]
     }
 
-    fn prelude_for(&self, _name: &str) -> Option<usize> {
-        None
-    }
-
     fn prelude(&self, _module: usize) -> &'static Facts {
         PRELUDE.facts(super::extract)
     }

@@ -218,7 +218,10 @@ impl<'a> Binder<'a> {
         let is_generated = !self.body(class.file).shape(class.decl).parameters.is_empty();
         let key = self.protocol(from, Protocol::Construct);
         let found = key.map(|key| self.lookup(searched, Wanted::special(key, from))[0]);
-        let is_own = |this: &mut Self, it| matches!(it, Meaning::Decl(it) if this.owner_of(it).is_some_and(|it| it == class || this.merged_into(it) == Some(class)));
+        let is_own = |this: &mut Self, meaning: Meaning| {
+            let owner = meaning.decl().and_then(|it| this.owner_of(it));
+            owner.is_some_and(|it| it == class || this.merged_into(it) == Some(class))
+        };
         let is_inherited = searched != makes
             || (!is_generated && self.semantics(from).has_inherited_constructors());
         if let Some(found) = found.filter(|it| is_inherited || is_own(self, it.meaning)) {

@@ -78,7 +78,8 @@ impl Binder<'_> {
     /// Whether `at` is a member that is used by a mark, as an operator is, and not by its name.
     pub(crate) fn is_unspelled(&mut self, at: At) -> bool {
         let node = self.body(at.file)[at.node];
-        matches!(node.expr, Expr::Member { name, .. } if ((node.span.end - node.span.start) as usize) < self.outline(at.file).names[name].len())
+        let Expr::Member { name, .. } = node.expr else { return false };
+        ((node.span.end - node.span.start) as usize) < self.outline(at.file).names[name].len()
     }
 
     fn first_fitting(&mut self, candidates: &[Signature], call: &Call) -> Option<Signature> {

@@ -64,7 +64,8 @@ impl Binder<'_> {
             Expr::Call { callee: named, .. }
                 if !matches!(self.expr(at.to(named)), Expr::Call { .. }) =>
             {
-                matches!(self.meaning(at.to(named)), Meaning::Decl(it) if self.decl(it).flags.contains(Flags::READ_ONLY))
+                let callee = self.meaning(at.to(named));
+                self.is_flagged(callee, Flags::READ_ONLY)
             }
             Expr::Name { .. } | Expr::Member { .. } | Expr::Decl(_) => {
                 let Meaning::Decl(symbol) = self.meaning(at) else { return false };

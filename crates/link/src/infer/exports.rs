@@ -105,6 +105,26 @@ impl Binder<'_> {
         }
     }
 
+    /// What one wholesale import brings in under a name.
+    fn through_glob(&mut self, glob: At, wanted: Wanted<'_>) -> Option<Meaning> {
+        let source = self.value(glob);
+        match self.kind(source) {
+            Type::Module(module) if !self.glob_takes(module.file, wanted) => None,
+            Type::Module(module) if module.decl == DeclId::MODULE => {
+                self.export(module.file, wanted).filter(|it| it.is_bound())
+            }
+            Type::External(..) => None,
+            // A type's glob brings in nothing of a library, and few languages' a subpackage.
+            _ => Some(self.lookup(source, wanted)[0].meaning).filter(|found| match found {
+                Meaning::Folder(_) => self.semantics(glob.file).includes_text,
+                Meaning::Decl(it) => {
+                    !self.program.is_prelude(it.file) || self.program.is_prelude(glob.file)
+                }
+                _ => false,
+            }),
+        }
+    }
+
     /// What the module or namespace `scope` gets under a name from what it imports wholesale.
     pub(super) fn through_globs(&mut self, scope: Symbol, wanted: Wanted<'_>) -> Option<Meaning> {
         let (file, body) = (scope.file, self.body(scope.file));
@@ -118,26 +138,8 @@ impl Binder<'_> {
         let space = if self.semantics(file).is_static { wanted.space } else { Space::Any };
         let any = Wanted { space, from: file, ..wanted };
         let meaning = self.ask_meaning(Query::Globbed(scope, wanted.key, space), |this| {
-            for &node in globs {
-                let source = this.value(At { file, node });
-                let found = match this.kind(source) {
-                    Type::Module(module) if !this.glob_takes(module.file, any) => None,
-                    Type::Module(module) if module.decl == DeclId::MODULE => this.export(module.file, any),
-                    Type::External(..) => None,
-                    _ => {
-                        let found = this.lookup(source, any)[0].meaning;
-                        if matches!(found, Meaning::Folder(_)) && this.semantics(file).includes_text {
-                            return found;
-                        }
-                        // Elsewhere a package's glob brings in no subpackage, and a type's nothing of a library.
-                        Some(found).filter(|it| matches!(it, Meaning::Decl(it) if !this.program.is_prelude(it.file) || this.program.is_prelude(file)))
-                    }
-                };
-                if let Some(meaning) = found.filter(|it| it.is_bound()) {
-                    return meaning;
-                }
-            }
-            Meaning::ABSENT
+            let found = globs.iter().find_map(|&node| this.through_glob(At { file, node }, any));
+            found.unwrap_or(Meaning::ABSENT)
         });
         match meaning {
             Meaning::Decl(symbol) if symbol.decl != DeclId::MODULE => {

@@ -39,11 +39,14 @@ impl Binder<'_> {
     /// `class`, its other parts, and the blocks that add to it. Those that implement no interface
     /// come first.
     pub(crate) fn with_extensions(&mut self, class: Symbol) -> Symbols {
-        let key = self.key_of(class);
-        let (candidates, is_partial) = (
-            self.listed(class.file, Topic::Extension(key)),
-            self.decl(class).flags.contains(Flags::PARTIAL),
-        );
+        let blocks = Topic::Extension(self.key_of(class));
+        let candidates = self.listed(class.file, blocks);
+        self.with_extensions_among(class, candidates)
+    }
+
+    #[inline]
+    fn with_extensions_among(&mut self, class: Symbol, candidates: &[Symbol]) -> Symbols {
+        let is_partial = self.decl(class).flags.contains(Flags::PARTIAL);
         if candidates.is_empty() && !is_partial {
             return Symbols::from_slice(&[class]);
         }
@@ -64,8 +67,9 @@ impl Binder<'_> {
     /// Those of [`Self::with_extensions`] that have the member `key`, and perhaps others.
     pub(super) fn holders_of(&mut self, class: Symbol, key: Key) -> Symbols {
         let blocks = Topic::Extension(self.key_of(class));
-        if self.listed(class.file, blocks).len() <= FEW_BLOCKS {
-            return self.with_extensions(class);
+        let candidates = self.listed(class.file, blocks);
+        if candidates.len() <= FEW_BLOCKS {
+            return self.with_extensions_among(class, candidates);
         }
         let packed = self.ask_type(Query::PartsWith(class, key), |this| {
             let mut parts = this.with_extensions(class);

@@ -1,14 +1,14 @@
 //! The type of a name or member at one point: what the assignments and tests that reach it say.
 
 use codefathom_model::{
-    Body, DeclId, DeclKind, Expr, Flags, Flow, FlowId, NodeId, Outline, Symbol, Test,
+    Body, DeclId, DeclKind, Expr, Flags, Flow, FlowId, Literal, NodeId, Outline, Symbol, Test,
 };
 use smallvec::SmallVec;
 
 use super::{Meaning, fits::Fit, names::MOST_TWINS};
 use crate::{
     Binder,
-    types::{At, Ty, Type, Tys},
+    types::{At, Env, Ty, Type, Tys},
 };
 
 /// A walk that visits more points than this gives the declared type.
@@ -50,7 +50,8 @@ fn is_same_place(body: &Body, one: NodeId, other: NodeId) -> bool {
 
 /// Whether `place` is a member, at any depth, of `whole`.
 fn is_part_of(body: &Body, place: NodeId, whole: NodeId) -> bool {
-    matches!(body[place].expr, Expr::Member { object, .. } if is_same_place(body, object, whole) || is_part_of(body, object, whole))
+    let Expr::Member { object, .. } = body[place].expr else { return false };
+    is_same_place(body, object, whole) || is_part_of(body, object, whole)
 }
 
 impl FlowScratch {
@@ -210,13 +211,21 @@ impl Binder<'_> {
         }
         self.map_alternatives(assigned, |this, assigned| {
             // A generic or built-in value says less than the annotation does.
-            let is_plain = matches!(this.kind(assigned), Type::Instance(class, crate::types::Env::EMPTY) | Type::This(class) if !this.program.is_prelude(class.file));
+            let is_plain = match this.kind(assigned) {
+                Type::Instance(class, Env::EMPTY) | Type::This(class) => {
+                    !this.program.is_prelude(class.file)
+                }
+                _ => false,
+            };
             if retypes && is_plain {
                 return assigned;
             }
-            let fitting = this.map_alternatives(declared, |this, member| match this.fits(place.file, assigned, member) {
-                Fit::No => Ty::NOTHING,
-                _ => member,
+            let fitting = this.map_alternatives(declared, |this, member| {
+                if this.fits(place.file, assigned, member) == Fit::No {
+                    Ty::NOTHING
+                } else {
+                    member
+                }
             });
             if fitting == Ty::NOTHING { declared } else { fitting }
         })
@@ -228,8 +237,7 @@ impl Binder<'_> {
         self.decl(variable).kind == DeclKind::Variable
             && definition.written.is_none()
             && definition.initial.is_none_or(|node| {
-                self.expr(At::within(variable, node))
-                    == Expr::Literal(codefathom_model::Literal::Nothing)
+                self.expr(At::within(variable, node)) == Expr::Literal(Literal::Nothing)
             })
     }
 }

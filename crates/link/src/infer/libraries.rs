@@ -90,7 +90,10 @@ impl Binder<'_> {
     /// The module of `glob` unless that leaves the name `key` out, and whether it lists the name.
     fn letting_through(&mut self, glob: At, key: Key) -> Option<(NodeId, bool)> {
         let (outline, body) = (self.outline(glob.file), self.body(glob.file));
-        let is_it = |node: NodeId| matches!(body[node].expr, Expr::Member { name, .. } if outline.names.key(name) == key);
+        let is_it = |node: NodeId| match body[node].expr {
+            Expr::Member { name, .. } => outline.names.key(name) == key,
+            _ => false,
+        };
         let mut node = glob.node;
         loop {
             match body[node].expr {

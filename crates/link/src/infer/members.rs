@@ -148,7 +148,9 @@ impl Binder<'_> {
         semantics.lambdas_implement
             && !semantics.implicit_receivers
             && matches!(self.expr(callee), Expr::Member { .. })
-            && matches!(self.meaning(callee), Meaning::Decl(it) if self.decl(it).kind == DeclKind::Field && self.semantics(it.file).omits_parentheses)
+            && self.meaning(callee).decl().is_some_and(|it| {
+                self.decl(it).kind == DeclKind::Field && self.semantics(it.file).omits_parentheses
+            })
     }
 
     /// Whether `member` is a field or property that can't be called.

@@ -1,6 +1,6 @@
 //! What a name means: through scopes and aliases, and among its namesakes.
 
-use codefathom_model::{Cause, DeclId, DeclKind, Expr, FileId, Space, Symbol};
+use codefathom_model::{Cause, DeclId, DeclKind, Expr, FileId, Flags, Space, Symbol};
 
 use super::Wanted;
 use crate::{
@@ -28,6 +28,10 @@ impl Meaning {
     pub fn is_bound(self) -> bool {
         !matches!(self, Self::Unbound(_))
     }
+
+    pub fn decl(self) -> Option<Symbol> {
+        if let Self::Decl(symbol) = self { Some(symbol) } else { None }
+    }
 }
 
 pub(super) fn module_symbol(file: FileId) -> Symbol {
@@ -35,6 +39,16 @@ pub(super) fn module_symbol(file: FileId) -> Symbol {
 }
 
 impl Binder<'_> {
+    /// The declaration that `meaning` is, unless that is a prelude's.
+    pub(crate) fn in_project(&self, meaning: Meaning) -> Option<Symbol> {
+        meaning.decl().filter(|it| !self.program.is_prelude(it.file))
+    }
+
+    /// Whether `meaning` is a declaration with all of `flags`.
+    pub(crate) fn is_flagged(&mut self, meaning: Meaning, flags: Flags) -> bool {
+        meaning.decl().is_some_and(|it| self.decl(it).flags.contains(flags))
+    }
+
     /// What the name, member, module or declaration at `at` stands for.
     pub(crate) fn meaning(&mut self, at: At) -> Meaning {
         match self.expr(at) {

@@ -112,10 +112,10 @@ impl Binder<'_> {
         (role == Role::Call || is_implied).then_some(())?;
         let body = self.body(at.file);
         let is_it = |&node: &NodeId| match body[node].expr {
-            Expr::Call { callee, .. } => {
-                callee == at.node
-                    || matches!(body[callee].expr, Expr::Apply { generic, .. } if generic == at.node)
-            }
+            Expr::Call { callee, .. } => match body[callee].expr {
+                Expr::Apply { generic, .. } if generic == at.node => true,
+                _ => callee == at.node,
+            },
             _ => false,
         };
         let node = (at.node.index()..body.nodes.len()).map(NodeId::new).find(is_it)?;
@@ -439,8 +439,12 @@ impl Binder<'_> {
         for &candidate in &quest.candidates {
             let ty = self.member_type(candidate.0);
             let mut signatures = self.signatures(call.from, ty, false);
-            let is_parameterless = matches!(candidate.0.meaning, Meaning::Decl(it)
-                if self.decl(it).flags.contains(Flags::PROPERTY) && self.decl(it).kind.is_function());
+            let is_parameterless = candidate
+                .0
+                .meaning
+                .decl()
+                .map(|it| self.decl(it))
+                .is_some_and(|it| it.flags.contains(Flags::PROPERTY) && it.kind.is_function());
             let is_callable = !signatures.is_empty();
             signatures.retain(|&mut it| self.takes_count(it, call));
             if !signatures.is_empty() {

@@ -61,8 +61,7 @@ impl<'a> Binder<'a> {
                 kind if kind.is_function() => self.in_function(scope, wanted).map(Found::of),
                 _ if !semantics.members_in_scope => None,
                 DeclKind::Class | DeclKind::Interface | DeclKind::Enum => {
-                    let this = self.types.intern(Type::This(scope));
-                    self.own_or_inherited(this, wanted, &mut inherited)
+                    self.in_class(scope, wanted, &mut inherited)
                 }
                 DeclKind::Extension => self.around_extended(scope, wanted, role, &mut inherited),
                 _ => None,
@@ -92,6 +91,23 @@ impl<'a> Binder<'a> {
         let own = self.outline(function.file).member(function.decl, wanted.key, false);
         let own = own.map(|it| self.settle(function.sibling(it), wanted.space));
         own.filter(|it| *it != Meaning::ABSENT).or_else(|| self.through_globs(function, wanted))
+    }
+
+    /// A member of `class`, for a name that is written inside it.
+    fn in_class(
+        &mut self,
+        class: Symbol,
+        wanted: Wanted<'_>,
+        vague: &mut Option<Found>,
+    ) -> Option<Found> {
+        let this = self.types.intern(Type::This(class));
+        // Every mention of a type asks, and only a search of all ancestors can say no.
+        if matches!(wanted.space, Space::Type | Space::Generic(_) | Space::Any) {
+            let query = Query::InClass(class, wanted.key, wanted.space);
+            let meaning = self.ask_meaning(query, |binder| binder.lookup(this, wanted)[0].meaning);
+            (meaning != Meaning::Unbound(Cause::NoSuchMember)).then_some(())?;
+        }
+        self.own_or_inherited(this, wanted, vague)
     }
 
     /// A member of the type `this`. What a supertype outside the project may supply goes to `vague`.
@@ -326,8 +342,9 @@ impl<'a> Binder<'a> {
         if let Some(module) = self.modules(from).in_scope(from, wanted.name) {
             return Some(self.module_meaning(from, &module));
         }
-        let imported = self.program.imports(from).iter().find(|module| {
-            matches!(module, Module::Folder(name) if self.holds(from, Topic::Called(Key::of(name), wanted.key)))
+        let imported = self.program.imports(from).iter().find(|module| match module {
+            Module::Folder(name) => self.holds(from, Topic::Called(Key::of(name), wanted.key)),
+            _ => false,
         })?;
         Some(self.module_meaning(from, imported))
     }

@@ -137,20 +137,21 @@ impl Binder<'_> {
 
     /// A member that the project adds to the library's type `ty`, which is called `name`.
     fn added_to_library_type(&mut self, ty: Ty, name: Key, search: Search<'_>) -> Option<Found> {
-        self.listed(search.wanted.from, Topic::Extension(name)).iter().take(MOST_TWINS).find_map(|&block| {
-let extended = self.extended(block);
+        let blocks = self.listed(search.wanted.from, Topic::Extension(name));
+        blocks.iter().take(MOST_TWINS).find_map(|&block| {
+            let extended = self.extended(block);
             self.is_same_type(block.file, extended, ty).then_some(())?;
-let (body, mut found) = (self.body(block.file), Founds::new());
-found.extend(self.own_member(block, Env::EMPTY, search));
-let shape = body.shape(block.decl);
+            let (body, mut found) = (self.body(block.file), Founds::new());
+            found.extend(self.own_member(block, Env::EMPTY, search));
+            let shape = body.shape(block.decl);
             for &interface in body[shape.bases].iter().chain(&body[shape.interfaces]) {
-let interface = self.written(At::within(block, interface));
-if self.class_of(interface).is_some() {
-self.search(interface, search, &mut found);
-}
-}
-found.into_iter().find(|it| matches!(it.meaning, Meaning::Decl(it) if !self.program.is_prelude(it.file)))
-})
+                let interface = self.written(At::within(block, interface));
+                if self.class_of(interface).is_some() {
+                    self.search(interface, search, &mut found);
+                }
+            }
+            found.into_iter().find(|it| self.in_project(it.meaning).is_some())
+        })
     }
 
     /// A static language's prelude is flat: it has each name of its standard library once.
@@ -286,8 +287,7 @@ found.into_iter().find(|it| matches!(it.meaning, Meaning::Decl(it) if !self.prog
         env: Env,
         search: Search<'_>,
     ) -> Found {
-        if !matches!(own.meaning, Meaning::Decl(it) if self.decl(it).flags.contains(Flags::FALLBACK))
-        {
+        if !self.is_flagged(own.meaning, Flags::FALLBACK) {
             return own;
         }
         let mut spread = Founds::new();
@@ -295,7 +295,8 @@ found.into_iter().find(|it| matches!(it.meaning, Meaning::Decl(it) if !self.prog
             return own;
         }
         self.memo.infer();
-        let is_sure = matches!(spread[0].meaning, Meaning::Decl(it) if !self.decl(it).flags.contains(Flags::OPTIONAL) && !self.program.is_prelude(it.file));
+        let is_sure = !self.is_flagged(spread[0].meaning, Flags::OPTIONAL)
+            && self.in_project(spread[0].meaning).is_some();
         if is_sure { spread[0] } else { own }
     }
 

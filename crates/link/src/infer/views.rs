@@ -3,8 +3,7 @@
 use codefathom_model::{Expr, Symbol};
 
 use super::{
-    Meaning, Wanted, conversions::cost, levels::Level, members::Found, names::MOST_TWINS,
-    scopes::Symbols,
+    Wanted, conversions::cost, levels::Level, members::Found, names::MOST_TWINS, scopes::Symbols,
 };
 use crate::{
     Binder, Protocol, Topic,
@@ -60,8 +59,7 @@ impl Binder<'_> {
     fn viewed(&mut self, receiver: Ty, view: Symbol, wanted: Wanted<'_>) -> Option<Found> {
         let result = self.result(view);
         let found = self.lookup(result, wanted)[0];
-        matches!(found.meaning, Meaning::Decl(it) if !self.program.is_prelude(it.file))
-            .then_some(())?;
+        self.in_project(found.meaning).is_some().then_some(())?;
         let parameter = self.first_parameter(view)?;
         let takes = self.written_type_of(parameter)?;
         self.conversion(wanted.from, receiver, takes)

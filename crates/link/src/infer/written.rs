@@ -134,7 +134,8 @@ impl Binder<'_> {
 
     fn is_dependent(&mut self, member: At) -> bool {
         let found = self.members_at(member)[0];
-        matches!((found.meaning, found.source), (Meaning::Decl(it), Source::Member { env, .. }) if env != Env::EMPTY && self.decl(it).kind == DeclKind::TypeAlias)
+        matches!(found.source, Source::Member { env, .. } if env != Env::EMPTY)
+            && found.meaning.decl().is_some_and(|it| self.decl(it).kind == DeclKind::TypeAlias)
     }
 
     /// The type that the name at `generic` means, with `arguments`.

@@ -61,10 +61,16 @@ impl<'t> Extractor<'t> {
             return true;
         }
         if outline[class].kind == DeclKind::Class {
-            return body[body.shape(class).bases].iter().any(|&base| {
-let base = if let Expr::Apply { generic, .. } = body[base].expr { generic } else { base };
-matches!(body[base].expr, Expr::Name { name: own, .. } | Expr::Member { name: own, .. } if &outline.names[own] == name.text())
-});
+            let generic = |&base: &NodeId| match body[base].expr {
+                Expr::Apply { generic, .. } => body[generic].expr,
+                plain => plain,
+            };
+            return body[body.shape(class).bases].iter().map(generic).any(|base| match base {
+                Expr::Name { name: own, .. } | Expr::Member { name: own, .. } => {
+                    &outline.names[own] == name.text()
+                }
+                _ => false,
+            });
         }
         let is_capitalised = |text: &str| text.starts_with(char::is_uppercase);
         let before = name.tree.text[..name.span().start as usize].trim_end();

@@ -1,6 +1,6 @@
 //! Variables, aliases and namespaces.
 
-use codefathom_model::{DeclId, DeclKind, Flags, NodeId, Role, Scope, Space};
+use codefathom_model::{DeclKind, Flags, NodeId, Role, Scope, Space};
 
 use super::{Extractor, constructions::constructor_arguments, declarators::name_of};
 use crate::{
@@ -98,12 +98,6 @@ impl<'t> Extractor<'t> {
             self.add_base(self.out.owner, inner);
         }
         self.visit(node.field("body"));
-    }
-
-    fn add_base(&mut self, owner: DeclId, base: NodeId) {
-        let mut bases = Items::from_slice(&self.out.body[self.out.body.shape(owner).bases]);
-        bases.push(base);
-        self.set_bases(owner, &bases);
     }
 
     pub(super) fn linkage(&self, node: Node<'t>) -> Flags {

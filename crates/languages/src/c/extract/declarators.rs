@@ -72,8 +72,9 @@ impl<'t> Extractor<'t> {
                 "init_declarator" => declared.value = node.field("value"),
                 "pointer_declarator" | "array_declarator" => {
                     self.visit(node.field("size"));
-                    let is_text = declared.written.is_some_and(|it| matches!(self.out.expr(it), Expr::Keyword(name) if &self.out.outline.names[name] == "_char"));
-                    if is_text {
+                    if let Some(Expr::Keyword(name)) = declared.written.map(|it| self.out.expr(it))
+                        && &self.out.outline.names[name] == "_char"
+                    {
                         declared.written = self.builtin(node, Builtin::String, &[]);
                     }
                 }

@@ -176,9 +176,7 @@ impl<'t> Extractor<'t> {
                 bases.push(this.out.apply(node.span(), base, &[own]));
             }
             this.set_bases(decl, &bases);
-            if !interfaces.is_empty() {
-                this.out.shape(decl).interfaces = this.out.list(&interfaces);
-            }
+            this.set_interfaces(decl, &interfaces);
             let components = this.components(decl, node);
             this.visit(node.inside("body"));
             this.generated_members(decl, node, &components);

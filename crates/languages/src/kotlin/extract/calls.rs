@@ -116,7 +116,10 @@ impl<'t> Extractor<'t> {
         let Some(local) = self.out.visible(id) else { return false };
         let mut arguments = suffix.child("value_arguments").into_iter().flat_map(Node::children);
         let is_passed = arguments.any(|it| it.text() == name.text());
-        let is_namesake = |callee| matches!(self.out.expr(callee), Expr::Name { name, .. } | Expr::Member { name, .. } if name == id);
+        let is_namesake = |callee| match self.out.expr(callee) {
+            Expr::Name { name, .. } | Expr::Member { name, .. } => name == id,
+            _ => false,
+        };
         let definition = self.out.body[local];
         let is_plain = match definition.written.or(definition.initial).map(|it| self.out.expr(it)) {
             Some(Expr::Literal(_) | Expr::Template(_) | Expr::Builtin(..)) => true,
@@ -136,8 +139,9 @@ impl<'t> Extractor<'t> {
     fn is_local_extension(&mut self, name: Node<'t>) -> bool {
         let id = self.out.intern(name.text());
         let written = self.out.visible(id).and_then(|it| self.out.body[it].written);
-        matches!(written.map(|it| self.out.expr(it)), Some(Expr::Decl(it))
-            if self.out.outline[it].kind == DeclKind::Signature && self.out.body.shape(it).receiver.is_some())
+        let Some(Expr::Decl(it)) = written.map(|it| self.out.expr(it)) else { return false };
+        self.out.outline[it].kind == DeclKind::Signature
+            && self.out.body.shape(it).receiver.is_some()
     }
 
     /// The arguments in the parentheses of `node`.

@@ -38,7 +38,8 @@ pub(super) fn is_loaded(mut value: &Expression<'_>) -> bool {
             Expression::ParenthesizedExpression(inner) => value = &inner.expression,
             Expression::CallExpression(call) => return required(call).is_some(),
             Expression::AwaitExpression(awaited) => {
-                return matches!(&awaited.argument, Expression::ImportExpression(it) if fixed_string(&it.source).is_some());
+                let Expression::ImportExpression(import) = &awaited.argument else { return false };
+                return fixed_string(&import.source).is_some();
             }
             _ => return false,
         }

@@ -345,7 +345,7 @@ impl Extractor<'_> {
                     let (decl, _) =
                         self.add_keyed(owner, DeclKind::Field, name, at, optional(it.optional));
                     let annotation = it.type_annotation.as_deref();
-                    if matches!(annotation, Some(it) if matches!(it.type_annotation, TSType::TSTypeLiteral(_)))
+                    if let Some(TSType::TSTypeLiteral(_)) = annotation.map(|it| &it.type_annotation)
                     {
                         self.out.cut_signature(decl, span(&it.key).end);
                     }

@@ -104,9 +104,10 @@ impl Extractor<'_> {
             Statement::VariableDeclaration(list) => list.declarations.iter().all(|it| {
                 !it.id.is_binding_identifier() && it.init.as_ref().is_some_and(holds_props)
             }),
-            Statement::ExportDeclaration(it) if is_svelte => {
-                matches!(&it.declaration, Declaration::VariableDeclaration(it) if !it.kind.is_const())
-            }
+            Statement::ExportDeclaration(it) if is_svelte => match &it.declaration {
+                Declaration::VariableDeclaration(list) => !list.kind.is_const(),
+                _ => false,
+            },
             Statement::ExportNamedDeclaration(list) if is_svelte => {
                 for specifier in &list.specifiers {
                     if let Some(renamed) = self.top_level_name(&specifier.local.name())
