@@ -37,6 +37,19 @@ fn walks_indexes_and_answers() -> Result<(), Box<dyn std::error::Error>> {
 }
 
 #[test]
+fn a_saved_index_spares_another_cache_the_parsing() {
+    let [root, one, other] = [(); 3].map(|()| tempfile::tempdir().unwrap());
+    fs::write(root.path().join("a.py"), "def f(): ...\nf()\n").unwrap();
+    let open = |cache| Project::open_with(root.path(), Options::new().cache_dir(cache)).unwrap();
+    let saved = one.path().join("saved");
+    assert_eq!(open(one.path()).save(&saved).unwrap().refresh().parsed, 1);
+
+    let index = open(other.path()).index_from(&saved).unwrap();
+    assert_eq!(index.refresh().parsed, 0);
+    assert_eq!(index.callers(&Callers::new("f")).unwrap().list.results[0].line, 2);
+}
+
+#[test]
 fn can_be_shared_between_threads() {
     fn shareable<T: Send + Sync>() {}
     shareable::<(Project, Index, Live, Options, Error)>();

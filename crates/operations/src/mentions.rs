@@ -40,7 +40,8 @@ pub(crate) fn of(code: &Code, symbol: DeclRef) -> Result<Vec<Mention>> {
         }
         let file = code.file(id)?;
         for node in &file.body()?.nodes {
-            if matches!(node.expr, Expr::Literal(Literal::String(it)) if file.outline.names.key(it) == name)
+            if let Expr::Literal(Literal::String(it)) = node.expr
+                && file.outline.names.key(it) == name
             {
                 let written = file.source()?.text(node.span);
                 let fit = match fits.get(written) {

@@ -52,7 +52,12 @@ pub(crate) fn log(command: &str, findings: &[Finding]) -> String {
         let position = *positions.entry(rule).or_insert_with(|| {
             // GitHub requires all three.
             let text = message(description);
-            rules.push(json!({ "id": rule, "shortDescription": text, "fullDescription": text, "help": text }));
+            rules.push(json!({
+                "id": rule,
+                "shortDescription": text,
+                "fullDescription": text,
+                "help": text,
+            }));
             rules.len() - 1
         });
         // Findings that are alike are told apart by their order.
@@ -70,7 +75,8 @@ pub(crate) fn log(command: &str, findings: &[Finding]) -> String {
     // GitHub takes one run for each tool and category. A category here would override the user's.
     let name = format!("fathom {command}");
     let driver = json!({ "name": name, "version": env!("CARGO_PKG_VERSION"), "rules": rules });
-    let run = json!({ "tool": { "driver": driver }, "columnKind": "unicodeCodePoints", "results": results });
+    let tool = json!({ "driver": driver });
+    let run = json!({ "tool": tool, "columnKind": "unicodeCodePoints", "results": results });
     format!("{:#}\n", json!({ "$schema": SCHEMA, "version": "2.1.0", "runs": [run] }))
 }
 

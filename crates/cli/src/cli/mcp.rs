@@ -22,7 +22,8 @@ pub struct McpCommand {
     #[arg(long, value_name = "LIST", value_delimiter = ',')]
     tools: Vec<String>,
     /// Listen on this port of this machine, instead of using standard input and output
-    #[arg(long, value_name = "PORT", num_args = 0..=1, default_missing_value = "7345", value_parser = address)]
+    #[arg(long, value_name = "PORT", value_parser = address)]
+    #[arg(num_args = 0..=1, default_missing_value = "7345")]
     http: Option<SocketAddr>,
     /// Also answer with structured content, and give tools output schemas
     #[arg(long)]

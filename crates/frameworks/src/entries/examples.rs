@@ -2,7 +2,7 @@
 
 use codefathom_model::{DeclKind, Expr, Flags};
 
-use super::{rules::label, tests::runner};
+use super::{rules::label, runners::runner};
 use crate::{
     EntryKind::Test,
     Found, Framework,

@@ -7,9 +7,9 @@ pub(crate) mod go;
 pub(crate) mod java;
 pub(crate) mod python;
 mod rules;
+pub(crate) mod runners;
 pub(crate) mod script;
 pub(crate) mod sites;
-pub(crate) mod tests;
 
 use crate::{
     Certainty, Edge, EdgeKind, Entry, EntryKind, Found, Framework, Lead, Place, Reading, Topic,

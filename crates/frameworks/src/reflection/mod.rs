@@ -10,7 +10,7 @@ use crate::{
 };
 
 /// Facts keep no longer string, so no file can be found by one.
-const LONGEST_WORD: usize = 48;
+const LONGEST_WORD: usize = codefathom_model::Literal::LONGEST_STRING;
 /// A computed name that fits more than this says nothing, and is a blind spot.
 const MOST_TARGETS: usize = 200;
 

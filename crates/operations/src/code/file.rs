@@ -8,7 +8,7 @@ use std::{
 
 use codefathom_index::{FileInfo, Snapshot};
 use codefathom_model::{
-    Body, Decl, DeclId, DeclKind, Expr, FileId, Flags, Guard, Key, Links, NodeId, Outcome, Outline,
+    Body, Decl, DeclId, DeclKind, Expr, FileId, Flags, Guard, Key, Links, NodeId, Outline,
     Reference, Site, Span, references,
 };
 use rustc_hash::FxHashMap;
@@ -192,10 +192,7 @@ impl<'a> File<'a> {
 
     /// The chief meaning of a node, if that is a declaration of the project.
     pub fn target_at(&self, node: NodeId) -> Result<Option<DeclRef>> {
-        Ok(match self.references_at(node)?.first().map(|it| it.outcome) {
-            Some(Outcome::Bound { target, .. }) => Some(target),
-            _ => None,
-        })
+        Ok(self.references_at(node)?.first().and_then(|it| it.outcome.target()))
     }
 
     /// The node that names a written supertype, without its arguments.

@@ -62,10 +62,7 @@ impl Hit {
     }
 
     pub fn target(&self) -> Option<DeclRef> {
-        match self.reference.outcome {
-            Outcome::Bound { target, .. } => Some(target),
-            _ => None,
-        }
+        self.reference.outcome.target()
     }
 
     /// The symbol that it is written in.
@@ -176,9 +173,9 @@ impl<'c, 'a> Graph<'c, 'a> {
                 _ => None,
             };
             let few = match wanted {
-                Meant::Target(wanted) => file.few_references(
-                    |it| matches!(it.outcome, Outcome::Bound { target, .. } if target == wanted),
-                )?,
+                Meant::Target(wanted) => {
+                    file.few_references(|it| it.outcome.target() == Some(wanted))?
+                }
                 Meant::Name(_) => file.few_references(|it| {
                     Meant::by(file, it.outcome, || name(it)) == Some(wanted)
                 })?,

@@ -67,7 +67,7 @@ pub use self::{
     refs::Refs,
     review::{
         BreakCause, BrokenReference, ChangeKind, ChangedFile, ChangedSymbol, LeftBehind,
-        ModuleRisk, NewCycle, Review, ReviewFormat, ReviewSide, Reviewed, RiskItem,
+        ModuleRisk, NewCycle, OutdatedDoc, Review, ReviewFormat, ReviewSide, Reviewed, RiskItem,
     },
     routes::{Handler, Route, Routes},
     search::{Explanation, Ranked, Scored, Search, TermPart},

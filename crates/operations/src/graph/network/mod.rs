@@ -7,7 +7,7 @@ mod louvain;
 use std::collections::BTreeMap;
 
 use codefathom_index::Snapshot;
-use codefathom_model::{FileId, ImportTarget, Outcome, RelationKind};
+use codefathom_model::{FileId, ImportTarget, RelationKind};
 
 pub(crate) use self::{
     centrality::{betweenness, page_rank},
@@ -64,10 +64,7 @@ impl Network {
 /// The declarations of other files that `file` uses, in order, with how often.
 pub(crate) fn uses_of(snapshot: &dyn Snapshot, file: FileId) -> Result<Vec<(DeclRef, u32)>> {
     let links = snapshot.links(file)?;
-    let named = links.sites.iter().filter_map(|site| match site.outcome {
-        Outcome::Bound { target, .. } => Some(target),
-        _ => None,
-    });
+    let named = links.sites.iter().filter_map(|site| site.outcome.target());
     let imported = links.imports.iter().filter_map(|link| match link.target {
         ImportTarget::File(file) => Some(module(file)),
         _ => None,

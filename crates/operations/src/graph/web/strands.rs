@@ -237,10 +237,7 @@ impl Spinner<'_, '_> {
         if let Expr::Module(import) = body[whole].expr {
             return self.loaded(import);
         }
-        let targets = self.file.references_at(node)?.iter().filter_map(|it| match it.outcome {
-            Outcome::Bound { target, .. } => Some(target),
-            _ => None,
-        });
+        let targets = self.file.references_at(node)?.iter().filter_map(|it| it.outcome.target());
         Ok(targets.collect())
     }
 }

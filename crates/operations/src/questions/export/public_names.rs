@@ -4,9 +4,7 @@
 //! projects join without either being indexed with the other.
 
 use codefathom_languages::paths;
-use codefathom_model::{
-    DeclId, DeclKind, Expr, FileRole, Flags, ImportTarget, Key, NodeId, Outcome, Scope,
-};
+use codefathom_model::{DeclId, DeclKind, Expr, FileRole, Flags, ImportTarget, Key, NodeId, Scope};
 use rustc_hash::FxHashSet;
 
 use super::{
@@ -171,10 +169,7 @@ impl Walk<'_, '_, '_> {
                 ImportTarget::File(target) if it.import == import => Some(module(target)),
                 _ => None,
             }),
-            _ => file.references_at(node)?.iter().find_map(|it| match it.outcome {
-                Outcome::Bound { target, .. } => Some(target),
-                _ => None,
-            }),
+            _ => file.references_at(node)?.iter().find_map(|it| it.outcome.target()),
         };
         let Some(target) = target.filter(|it| self.code.info(it.file).is_code()) else {
             return Ok(None);

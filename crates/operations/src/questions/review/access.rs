@@ -3,7 +3,7 @@
 //! A whole file is given the access that any of its code has. Python and JavaScript enforce none,
 //! C++ has friends, and in Go a hidden symbol has another name.
 
-use codefathom_model::{DeclKind, FileId, Flags, ImportTarget, Outcome, Role};
+use codefathom_model::{DeclKind, FileId, Flags, ImportTarget, Role};
 use rustc_hash::FxHashSet;
 
 use super::{BreakCause, BrokenReference, change::Change};
@@ -46,10 +46,7 @@ pub(super) fn denied(change: &Change) -> Result<Vec<BrokenReference>> {
                 // TypeScript lets `a["b"]` through.
                 let is_quoted =
                     source.all()[site.span.end as usize..].starts_with(['"', '\'', '`']);
-                if matches!(site.outcome, Outcome::Bound { target, .. } if target == new)
-                    && site.role != Role::Mention
-                    && !is_quoted
-                {
+                if site.outcome.target() == Some(new) && site.role != Role::Mention && !is_quoted {
                     broken.push(BrokenReference {
                         file: file.path().to_owned(),
                         line: source.line(offset),

@@ -3,7 +3,7 @@
 //! Members are matched by name and by number of parameters. A type that may get members in a way
 //! that fathom does not see, as from a library's class or from a macro, is taken to have them all.
 
-use codefathom_model::{DeclId, DeclKind, Expr, Flags, NodeId, Outcome, RelationKind, Span};
+use codefathom_model::{DeclId, DeclKind, Expr, Flags, NodeId, RelationKind, Span};
 use rustc_hash::FxHashSet;
 
 use super::{BreakCause, BrokenReference, ChangeKind, change::Change, go_uses};
@@ -125,7 +125,7 @@ fn is_constructed(code: &Code, class: DeclRef) -> Result<bool> {
         };
         if sites.any(|it| {
             it.call.is_some()
-                && matches!(it.outcome, Outcome::Bound { target, .. } if target == class)
+                && it.outcome.target() == Some(class)
                 && matches!(body[it.node].expr, Expr::Name { .. } | Expr::Member { .. })
                 && !is_for_base(it.node)
         }) {

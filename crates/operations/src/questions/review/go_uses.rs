@@ -1,6 +1,6 @@
 //! The structs that Go code uses as an interface. Others may have its methods by chance.
 
-use codefathom_model::{DeclKind, Outcome, Reference, Span};
+use codefathom_model::{DeclKind, Reference, Span};
 
 use crate::{
     Code,
@@ -31,10 +31,7 @@ pub(super) fn used_as(code: &Code, interface: DeclRef) -> Result<Vec<DeclRef>> {
 }
 
 fn target(site: &Reference) -> Option<DeclRef> {
-    match site.outcome {
-        Outcome::Bound { target, .. } => Some(target),
-        _ => None,
-    }
+    site.outcome.target()
 }
 
 /// Where the values start that must have the type that `site` names.

@@ -52,7 +52,8 @@ pub(super) fn suspects(
         }
     }
 
-    let is_in_changed = |it: &Reference| matches!(it.outcome, Outcome::Bound { target, .. } if changed.contains(&target.file));
+    let is_in_changed =
+        |it: &Reference| it.outcome.target().is_some_and(|it| changed.contains(&it.file));
     let mut suspects = Vec::new();
     for site in now.chunk_by(|a, b| a.node == b.node) {
         let is_lost = is_lost(new, &site[0]);

@@ -29,8 +29,7 @@ impl File<'_> {
     /// An objection to each use that spells the name of `decl` otherwise, as `v-focus` does.
     pub(super) fn respelled_uses(&self, decl: DeclId) -> Result<Vec<String>> {
         let references = if self.has_components() { self.references()? } else { &[] };
-        let is_use =
-            |outcome| matches!(outcome, Outcome::Bound { target, .. } if target == self.at(decl));
+        let is_use = |outcome: Outcome| outcome.target() == Some(self.at(decl));
         let respelled =
             references.iter().filter(|it| is_use(it.outcome) && self.spelling(it).contains('-'));
         respelled
