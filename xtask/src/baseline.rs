@@ -12,14 +12,23 @@ const GRAMMARS: [&str; 5] = ["c", "cpp", "csharp", "go", "java"];
 /// A file's language and its path.
 type Source<'a> = (&'a str, &'a str);
 
-/// Indexes `root`, and returns the command that only parses it, if it is mostly tree-sitter's work.
-pub fn bare_parse(tools: &Tools, root: &Path) -> Result<Option<Command>> {
+/// Indexes `root`, and gives the language and the path of each file that has one.
+pub fn sources(tools: &Tools, root: &Path) -> Result<Vec<(String, String)>> {
     output(tools.fathom(root).arg("index"))?;
     let answer = output(tools.fathom(root).args(["files", "--json", "--limit", "0"]))?;
     let answer: Value = serde_json::from_str(&answer)?;
     let files = answer["results"].as_array().ok_or("`fathom files` gave no results")?;
-    let sources: Vec<_> =
-        files.iter().filter_map(|it| it["language"].as_str().zip(it["file"].as_str())).collect();
+    let source = |it: &Value| Some((it["language"].as_str()?.into(), it["file"].as_str()?.into()));
+    Ok(files.iter().filter_map(source).collect())
+}
+
+/// The command that only parses `sources`, if they are mostly tree-sitter's work.
+pub fn bare_parse(
+    tools: &Tools,
+    root: &Path,
+    sources: &[(String, String)],
+) -> Result<Option<Command>> {
+    let sources = Vec::from_iter(sources.iter().map(|(language, path)| (&**language, &**path)));
     let Some(mut jobs) = with_grammars(&sources) else { return Ok(None) };
 
     // Large files go first, so that no core is left waiting for another at the end.

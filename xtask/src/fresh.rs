@@ -28,7 +28,7 @@ struct Case {
     statement: &'static str,
 }
 
-const CASES: [Case; 2] = [
+const CASES: [Case; 3] = [
     Case {
         corpus: "django",
         symbol: "django/utils/text.py#capfirst",
@@ -43,17 +43,26 @@ const CASES: [Case; 2] = [
         line: "    public void trimToSize() {\n",
         statement: "        int added# = #;\n",
     },
+    Case {
+        corpus: "linux",
+        symbol: "mm/util.c#kmemdup_nul",
+        file: "mm/util.c",
+        line: "char *kstrdup(const char *s, gfp_t gfp)\n{\n",
+        statement: "\tint added# = #;\n",
+    },
 ];
 
 /// Git and fathom both read a file for as long as it is too new for its times to be trusted.
 pub const SETTLING: Duration = Duration::from_millis(2100);
 
 /// Prints each median of `runs` runs beside its target. `scaled` is the corpus to copy ten times.
-pub fn report(runs: u16, scaled: &str) -> Result<()> {
+pub fn report(corpora: &[String], runs: u16, scaled: &str) -> Result<()> {
     let tools = Tools::new()?;
     println!("| corpus | measure | result | target | ratio to target |");
     println!("| --- | --- | ---: | ---: | ---: |");
-    for case in &CASES {
+    for name in corpora {
+        let case = CASES.iter().find(|it| it.corpus == name);
+        let case = case.ok_or_else(|| format!("no question or edit is written for {name}"))?;
         let root = tools.scratch(case.corpus);
         copy(&tools.corpus(case.corpus)?, &root)?;
         for arguments in ["init --quiet", "add --all", "commit --quiet --message start"] {

@@ -7,7 +7,7 @@ use std::{
     time::Instant,
 };
 
-use crate::tools::{Result, WORKSPACE, cargo, children, execute, file_name, output};
+use crate::tools::{Result, WORKSPACE, cargo, children, execute, file_name, rustc};
 
 const FIXTURES: &str = "crates/index/tests/fixtures";
 /// Each has a check of its name, and a seed on each line of a file of its name.
@@ -47,8 +47,8 @@ fn build() -> Result<PathBuf> {
     // That would hold for libFuzzer too, whose own work is half of a run.
     build.env("CXXFLAGS", "-O3");
     execute(build.env("CARGO_PROFILE_RELEASE_INCREMENTAL", "true"))?;
-    let host = output(Command::new("rustc").arg("--print=host-tuple"))?;
-    Ok([WORKSPACE, "target/fuzz/build", host.trim(), "release/check"].iter().collect())
+    let host = rustc("host-tuple")?;
+    Ok([WORKSPACE, "target/fuzz/build", &host, "release/check"].iter().collect())
 }
 
 /// Gives the number of findings in `folder`, old ones too.

@@ -5,6 +5,7 @@ mod advice;
 mod baseline;
 mod book;
 mod churn;
+mod codegraph;
 mod dist;
 mod drawings;
 mod fresh;
@@ -14,6 +15,7 @@ mod mcp;
 mod speed;
 mod surface;
 mod tools;
+mod tune;
 
 use std::process::ExitCode;
 
@@ -37,18 +39,14 @@ enum Task {
         record: bool,
     },
     /// Times a cold index beside `ctags -R` and a bare tree-sitter parse.
-    Bench {
-        #[arg(default_values = ["django", "webpack", "effect", "go-std", "jdk", "redis", "clap"])]
-        corpora: Vec<String>,
-        /// How often each program is timed, unless two minutes pass first.
-        #[arg(long, default_value_t = 11, value_parser = clap::value_parser!(u16).range(1..))]
-        runs: u16,
-    },
+    Bench(speed::Request),
     /// Builds the manual as a site, in target/book. Needs mdBook.
     Book,
     /// Changes corpora at random, and compares each update with a cold build.
     Churn {
-        #[arg(default_values = ["flask", "mobx", "webpack", "gin", "jsoup", "ignore", "newtonsoft", "leveldb"])]
+        #[arg(default_values = [
+            "flask", "mobx", "webpack", "gin", "jsoup", "ignore", "newtonsoft", "leveldb",
+        ])]
         corpora: Vec<String>,
         /// How many steps to take, over all corpora.
         #[arg(long, default_value_t = 2000)]
@@ -63,6 +61,9 @@ enum Task {
     Drawings,
     /// Times a question beside `git status`, after an edit and on a live index.
     Fresh {
+        /// Any of django, jdk and linux.
+        #[arg(default_values = ["django", "jdk"])]
+        corpora: Vec<String>,
         /// How often each is timed.
         #[arg(long, default_value_t = 21, value_parser = clap::value_parser!(u16).range(1..1000))]
         runs: u16,
@@ -114,6 +115,15 @@ enum Task {
         #[arg(long)]
         update: bool,
     },
+    /// Builds a faster binary with profile-guided optimisation, and prints its path.
+    Tune {
+        /// What to train on. `bench` times none of the usual ones.
+        #[arg(default_values = [
+            "flask", "rich", "rxjs", "mobx", "tiptap", "gin", "bbolt", "jsoup", "ignore",
+            "newtonsoft", "leveldb",
+        ])]
+        corpora: Vec<String>,
+    },
 }
 
 fn main() -> ExitCode {
@@ -130,12 +140,12 @@ fn run(task: Task) -> Result<()> {
     match task {
         Task::Accuracy { corpora } => accuracy::report(corpora),
         Task::Advice { record } => advice::check(record),
-        Task::Bench { corpora, runs } => speed::report(&corpora, runs),
+        Task::Bench(request) => speed::report(&request),
         Task::Book => book::build(),
         Task::Churn { corpora, steps, seed } => churn::report(&corpora, steps, seed),
         Task::Dist(request) => dist::run(request),
         Task::Drawings => drawings::check(),
-        Task::Fresh { runs, scaled } => fresh::report(runs, &scaled),
+        Task::Fresh { corpora, runs, scaled } => fresh::report(&corpora, runs, &scaled),
         Task::Fuzz { targets, seconds } => fuzz::run(targets, seconds),
         Task::Judge { corpus } => judge::report(&corpus),
         Task::Mcp => mcp::check(),
@@ -151,6 +161,7 @@ fn run(task: Task) -> Result<()> {
             tools.run_with_packages("scip_check.mjs", &packages, tools.corpus(&corpus)?)
         }
         Task::Surface { update } => surface::check(update),
+        Task::Tune { corpora } => tune::run(&corpora),
         Task::Refs { corpora, show } => {
             let tools = Tools::new()?;
             corpora.iter().try_for_each(|name| {

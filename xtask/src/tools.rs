@@ -21,10 +21,13 @@ pub struct Tools {
 
 impl Tools {
     pub fn new() -> Result<Self> {
-        let binary = match env::var_os("FATHOM_BIN") {
+        Self::of(match env::var_os("FATHOM_BIN") {
             Some(path) => path.into(),
             None => build_release("codefathom", "--bin=fathom")?,
-        };
+        })
+    }
+
+    pub fn of(binary: PathBuf) -> Result<Self> {
         Ok(Self { binary, scratch: TempDir::new()? })
     }
 
@@ -62,22 +65,23 @@ impl Tools {
         command
     }
 
-    /// Installs npm packages in a scratch folder, and there runs one of the scripts in `bench/`. Its
-    /// arguments are the binary and `project`, a path from this workspace.
+    /// Installs npm packages in a scratch folder, and gives that.
+    pub fn install(&self, packages: &[&str]) -> Result<PathBuf> {
+        let (folder, mut npm) = (self.scratch("node"), Command::new("npm"));
+        fs::create_dir_all(&folder)?;
+        output(npm.args(["install", "--silent", "--prefix"]).arg(&folder).args(packages))?;
+        Ok(folder)
+    }
+
+    /// Runs one of the scripts in `bench/` beside these npm packages. Its arguments are the binary
+    /// and `project`, a path from this workspace.
     pub fn run_with_packages(
         &self,
         script: &str,
         packages: &[&str],
         project: impl AsRef<Path>,
     ) -> Result<()> {
-        let folder = self.scratch("node");
-        fs::create_dir_all(&folder)?;
-        output(
-            Command::new("npm")
-                .args(["install", "--silent", "--prefix"])
-                .arg(&folder)
-                .args(packages),
-        )?;
+        let folder = self.install(packages)?;
         fs::copy(format!("{WORKSPACE}/bench/{script}"), folder.join(script))?;
         let mut node = Command::new("node");
         node.current_dir(folder).env("FATHOM_CACHE_DIR", self.cache());
@@ -129,6 +133,11 @@ pub fn cargo() -> Command {
         cargo.env_remove(name);
     }
     cargo
+}
+
+/// What `rustc --print` says of `fact`.
+pub fn rustc(fact: &str) -> Result<String> {
+    Ok(output(Command::new("rustc").args(["--print", fact]))?.trim().to_owned())
 }
 
 pub fn copy(from: &Path, to: &Path) -> Result<()> {
