@@ -149,11 +149,11 @@ impl Planner<'_> {
     }
 
     fn edit(&mut self, edit: &Edit, edited: &BTreeSet<FileId>) -> Result<(), Error> {
-        let (contents, store) = (self.contents, &*self.contents.store);
+        let contents = self.contents;
         let file =
             contents.numbering.file(edit.slot).filter(|&it| contents.record(it).facts().is_some());
         let old: Option<Outline> =
-            edit.old.as_ref().map(|it| it.outline.load(store, Part::Outline)).transpose()?;
+            edit.old.as_ref().map(|it| contents.load(it.outline, Part::Outline)).transpose()?;
         self.plan.files.extend(file);
         self.contributions(edit, old.as_ref(), file, edited);
 
@@ -165,7 +165,7 @@ impl Planner<'_> {
             self.plan.renumberings.push((file, Renumbering::default()));
             return self.imports_changed(edit.slot, edit.family);
         }
-        let body: Body = stored.body.load(store, Part::Body)?;
+        let body: Body = contents.load(stored.body, Part::Body)?;
         let new = Version { outline: contents.outline(file)?, body: contents.body(file)? };
         let path = &self.entries[file.index()].info.path;
         let semantics = self.families[edit.family].rules_for(path).semantics();

@@ -7,6 +7,7 @@ use std::{
 };
 
 use codefathom_model::{Body, Facts, FileId, Links, Outline};
+use serde::de::DeserializeOwned;
 
 use crate::{
     Error, Part, Store,
@@ -15,6 +16,7 @@ use crate::{
     manifest::{Manifest, Record, StoredFacts, StoredLinks},
     numbering::{Numbering, Renumbering},
     postings::Postings,
+    store::Blob,
     terms::StoredTerm,
 };
 
@@ -149,7 +151,7 @@ impl Contents {
     pub fn passing_outline(&self, file: FileId) -> Result<Cow<'_, Outline>, Error> {
         match self.outline_in_memory(file) {
             Some(outline) => Ok(Cow::Borrowed(outline)),
-            None => self.checked(self.load_outline(file)).map(Cow::Owned),
+            None => self.load_outline(file).map(Cow::Owned),
         }
     }
 
@@ -158,7 +160,7 @@ impl Contents {
     }
 
     pub fn load_outline(&self, file: FileId) -> Result<Outline, Error> {
-        self.stored(file)?.outline.load(&*self.store, Part::Outline)
+        self.load(self.stored(file)?.outline, Part::Outline)
     }
 
     #[inline]
@@ -171,7 +173,7 @@ impl Contents {
     }
 
     pub fn load_body(&self, file: FileId) -> Result<Body, Error> {
-        self.stored(file)?.body.load(&*self.store, Part::Body)
+        self.load(self.stored(file)?.body, Part::Body)
     }
 
     pub fn links(&self, file: FileId) -> Result<&Links, Error> {
@@ -179,7 +181,7 @@ impl Contents {
             let StoredLinks::Done(row) = self.stored(file)?.linked.links else {
                 return Ok(Arc::default());
             };
-            let mut links: Links = row.load(&*self.store, Part::Links)?;
+            let mut links: Links = self.load(row, Part::Links)?;
             let restored = links.retarget(|stored| self.numbering.restore(&self.manifest, stored));
             restored
                 .map(|()| Arc::new(links))
@@ -196,6 +198,11 @@ impl Contents {
             &self.numbering,
             &*self.store,
         ))
+    }
+
+    /// The facts or links in a row, which may be those of an earlier version of a file.
+    pub fn load<T: DeserializeOwned>(&self, row: Blob, part: Part) -> Result<T, Error> {
+        self.checked(row.unpack(&*self.store, part))
     }
 
     fn stored(&self, file: FileId) -> Result<&StoredFacts, Error> {
@@ -215,7 +222,8 @@ impl Contents {
         }
     }
 
-    fn checked<T>(&self, loaded: Result<T, Error>) -> Result<T, Error> {
+    /// Condemns the store if `loaded` shows damage, so that the next refresh rebuilds it.
+    pub fn checked<T>(&self, loaded: Result<T, Error>) -> Result<T, Error> {
         if let Err(Error::Damaged(_)) = loaded {
             self.store.condemn();
         }

@@ -66,7 +66,9 @@ impl Linker<'_> {
             }
             added.push((file, postings));
         }
-        contents.postings.add(added, &mut contents.manifest, &contents.numbering, &*contents.store)
+        let Contents { postings, manifest, numbering, store, .. } = contents;
+        let outcome = postings.add(added, manifest, numbering, &**store);
+        contents.checked(outcome)
     }
 
     fn work(

@@ -89,7 +89,7 @@ impl Blob {
     }
 
     /// The facts or links in the row.
-    pub fn load<T: DeserializeOwned>(self, store: &dyn Store, part: Part) -> Result<T, Error> {
+    pub fn unpack<T: DeserializeOwned>(self, store: &dyn Store, part: Part) -> Result<T, Error> {
         unpack(&self.read(store, part)?).map_err(|error| Error::Damaged(error.to_string()))
     }
 }

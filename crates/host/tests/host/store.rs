@@ -131,6 +131,21 @@ fn a_damaged_row_fails_one_question_and_is_then_rebuilt() {
 }
 
 #[test]
+fn damage_that_a_draft_meets_is_rebuilt() {
+    let sandbox = Sandbox::new("a.py");
+    let project = sandbox.project();
+    project.refresh(false).unwrap();
+    for table in ["outlines", "bodies"] {
+        let connection = rusqlite::Connection::open(database(&project).unwrap()).unwrap();
+        connection.execute(&format!("UPDATE {table} SET bytes = x'00'"), []).unwrap();
+        drop(connection);
+        let draft = project.refresh(false).unwrap().0.draft(&[(A, "x = 1".as_bytes())]);
+        assert_eq!(draft.err().unwrap().code(), "index_damaged", "{table}");
+        assert!(project.refresh(false).unwrap().1.cold, "{table}");
+    }
+}
+
+#[test]
 fn progress_counts_each_phase_to_its_end() {
     let mut sandbox = Sandbox::new("a.py b.py README.txt");
     let seen = Arc::new(Mutex::new(Vec::new()));
