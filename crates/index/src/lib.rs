@@ -23,6 +23,7 @@ mod memory;
 mod numbering;
 mod pipeline;
 mod postings;
+mod progress;
 mod revisions;
 mod role;
 mod shelf;
@@ -47,7 +48,8 @@ pub use language_servers::{
     Testimony,
 };
 pub use memory::{MemoryFiles, MemoryStore, index_in_memory};
-pub use pipeline::{Phase, Pipeline, Progress, Report};
+pub use pipeline::{Pipeline, Report};
+pub use progress::{Phase, Progress};
 pub use revisions::{Base, Difference, Head, Overlay, Revision, Revisions, Sides, Substitute};
 pub use shelf::{Shelf, Volume};
 pub use snapshot::{Content, Derived, FileInfo, Snapshot, Term};

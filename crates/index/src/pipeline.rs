@@ -4,7 +4,7 @@ use std::{
     cmp::Reverse,
     sync::{
         Arc, OnceLock,
-        atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed},
+        atomic::{AtomicU64, Ordering::Relaxed},
     },
 };
 
@@ -20,6 +20,7 @@ use crate::{
     link::Linker,
     manifest::{Manifest, Record, align},
     numbering::Slot,
+    progress::{Meter, Phase, Progress},
     workers::Queue,
 };
 
@@ -50,43 +51,6 @@ pub struct Report {
     pub relinked: Vec<FileId>,
     /// What the user should be told.
     pub notes: Vec<String>,
-}
-
-/// How far a run has come.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Progress {
-    /// What it is doing.
-    pub phase: Phase,
-    /// How many files the phase has finished.
-    pub done: usize,
-    /// How many it has in all.
-    pub total: usize,
-}
-
-/// A stage of a run.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Phase {
-    /// Reading and parsing.
-    Parse,
-    /// Linking.
-    Link,
-    /// Making vectors for a semantic search, which counts passages and not files.
-    Embed,
-}
-
-/// Counts the files of one phase.
-pub(crate) struct Meter<'a> {
-    listener: &'a (dyn Fn(Progress) + Sync),
-    phase: Phase,
-    done: AtomicUsize,
-    total: usize,
-}
-
-impl Meter<'_> {
-    pub fn advance(&self) {
-        let done = self.done.fetch_add(1, Relaxed) + 1;
-        (self.listener)(Progress { phase: self.phase, done, total: self.total });
-    }
 }
 
 /// The inputs of a run, apart from the listing and the store.
@@ -224,7 +188,7 @@ impl Pipeline<'_> {
             gathers: is_reset
                 || plan.regroups
                 || is_most(report.relinked.len().max(changes.edits.len())),
-            meter: self.meter(Phase::Link, report.relinked.len()),
+            meter: Meter::new(self.progress, Phase::Link, report.relinked.len()),
             keeps_decoded: size <= MOST_KEPT_SOURCE,
             leak: self.leak,
         };
@@ -265,7 +229,7 @@ impl Pipeline<'_> {
         // A big file taken last would leave the other workers idle.
         suspects.sort_unstable_by_key(|&(file, entry, _)| (Reverse(entry.size), file));
         let keeps_facts = suspects.iter().map(|it| it.1.size).sum::<u64>() <= MOST_KEPT_SOURCE;
-        let meter = self.meter(Phase::Parse, suspects.len());
+        let meter = Meter::new(self.progress, Phase::Parse, suspects.len());
         Queue::share(&suspects, |queue| {
             let mut reader = Reader::default();
             reader.keeps_facts = keeps_facts;
@@ -276,10 +240,6 @@ impl Pipeline<'_> {
             });
             readings.collect()
         })
-    }
-
-    fn meter(&self, phase: Phase, total: usize) -> Meter<'_> {
-        Meter { listener: self.progress, phase, done: AtomicUsize::new(0), total }
     }
 }
 
