@@ -3,12 +3,10 @@
 //! Each part of a class is shared as a package of the class's full name, and the top of a file as
 //! the package without a name. So one topic lists a member in all parts, and no other part is read.
 
-use std::sync::Arc;
-
 use codefathom_model::{Cause, DeclKind, Expr, FileId, Key, Role, Space, Symbol};
 
 use super::{Meaning, Wanted, members::Search, names::module_symbol};
-use crate::{Binder, Module, Topic, memo::Query, types::At};
+use crate::{Binder, Topic, memo::Query, types::At};
 
 impl Binder<'_> {
     /// The constant at `at`: one of the classes around it, an inherited one, or one at the top.
@@ -71,12 +69,8 @@ impl Binder<'_> {
     /// a folder.
     fn constant_in_package(&mut self, name: &str, wanted: Wanted<'_>) -> Option<Meaning> {
         let package = Key::of(name);
-        self.chief_part(package, wanted).map(Meaning::Decl).or_else(|| {
-            self.holds(wanted.from, Topic::Inner(package, wanted.key)).then(|| {
-                let inner = [name, if name.is_empty() { "" } else { "." }, wanted.name].concat();
-                Meaning::Folder(self.place(&Module::Folder(Arc::from(inner))))
-            })
-        })
+        let chief = self.chief_part(package, wanted).map(Meaning::Decl);
+        chief.or_else(|| self.subpackage(name, package, wanted))
     }
 
     /// A member of the class `name`, which the project only adds to: it is made for a folder, or

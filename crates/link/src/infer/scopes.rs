@@ -93,7 +93,8 @@ impl<'a> Binder<'a> {
         own.filter(|it| *it != Meaning::ABSENT).or_else(|| self.through_globs(function, wanted))
     }
 
-    /// A member of `class`, for a name that is written inside it.
+    /// A member of `class`, for a name that is written inside it. The answer is remembered without
+    /// the file that asks, so that must be the file of `class`.
     fn in_class(
         &mut self,
         class: Symbol,
@@ -222,14 +223,23 @@ impl<'a> Binder<'a> {
     /// A member or a subpackage of the package `name`.
     pub(super) fn in_package(&mut self, name: &str, wanted: Wanted<'_>) -> Option<Meaning> {
         let package = Key::of(name);
-        self.package_member(package, wanted).or_else(|| {
-            let is_there = wanted.space != Space::Function
-                && self.holds(wanted.from, Topic::Inner(package, wanted.key));
-            is_there.then(|| {
-                let inner =
-                    format!("{name}{}{}", if name.is_empty() { "" } else { "." }, wanted.name);
-                Meaning::Folder(self.place(&Module::Folder(Arc::from(inner))))
-            })
+        let member = self.package_member(package, wanted);
+        if member.is_some() || wanted.space == Space::Function {
+            return member;
+        }
+        self.subpackage(name, package, wanted)
+    }
+
+    /// The package `wanted` inside the one called `name`, whose key is `package`.
+    pub(super) fn subpackage(
+        &mut self,
+        name: &str,
+        package: Key,
+        wanted: Wanted<'_>,
+    ) -> Option<Meaning> {
+        self.holds(wanted.from, Topic::Inner(package, wanted.key)).then(|| {
+            let inner = [name, if name.is_empty() { "" } else { "." }, wanted.name].concat();
+            Meaning::Folder(self.place(&Module::Folder(Arc::from(inner))))
         })
     }
 
