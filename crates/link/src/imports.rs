@@ -1,8 +1,6 @@
 //! Where each import of a file leads.
 
-use codefathom_model::{
-    FileId, Import, ImportId, ImportKind, ImportLink, ImportTarget, Key, Outcome,
-};
+use codefathom_model::{FileId, Import, ImportId, ImportKind, ImportLink, ImportTarget, Key};
 use smallvec::SmallVec;
 
 use crate::{Binder, Module, Topic, infer::Meaning, sites::Draft, types::At};
@@ -143,11 +141,8 @@ impl Binder<'_> {
 }
 
 fn used_files(draft: &Draft) -> Vec<FileId> {
-    let targets = draft.links.sites.iter().filter_map(|site| match site.outcome {
-        Outcome::Bound { target, .. } => Some(target.file),
-        _ => None,
-    });
-    let mut files: Vec<_> = targets.collect();
+    let targets = draft.links.sites.iter().filter_map(|site| site.outcome.target());
+    let mut files: Vec<_> = targets.map(|it| it.file).collect();
     files.sort_unstable();
     files.dedup();
     files

@@ -208,25 +208,30 @@ impl Binder<'_> {
                 let Meaning::Decl(first) = found.meaning else { continue };
                 let overloads = if self.semantics(owner.file).overloads { 64 } else { 1 };
                 for from in outline.twins(from).take(overloads) {
-                    let to = self.replaced(owner.sibling(from), first);
-                    if let Some(to) =
-                        to.filter(|&to| to != owner.sibling(from) && self.can_be_replaced(to))
-                    {
-                        let in_interface = self.parent(to).is_some_and(|it| {
-                            matches!(self.decl(it).kind, DeclKind::Interface | DeclKind::Object)
-                        });
-                        let implements = kind == RelationKind::Overrides
-                            && in_interface
-                            && outline[owner.decl].kind == DeclKind::Class;
-                        relations.push(Relation {
-                            from,
-                            to,
-                            kind: if implements { RelationKind::Implements } else { kind },
-                        });
-                    }
+                    relations.extend(self.replacement(owner, from, first, kind));
                 }
             }
         }
+    }
+
+    /// The edge from the member `from` of `owner` to the overload of `above` that it replaces.
+    fn replacement(
+        &mut self,
+        owner: Symbol,
+        from: DeclId,
+        above: Symbol,
+        kind: RelationKind,
+    ) -> Option<Relation> {
+        let member = owner.sibling(from);
+        let to =
+            self.replaced(member, above).filter(|&to| to != member && self.can_be_replaced(to))?;
+        let in_interface = self
+            .parent(to)
+            .is_some_and(|it| matches!(self.decl(it).kind, DeclKind::Interface | DeclKind::Object));
+        let implements = kind == RelationKind::Overrides
+            && in_interface
+            && self.decl(owner).kind == DeclKind::Class;
+        Some(Relation { from, to, kind: if implements { RelationKind::Implements } else { kind } })
     }
 
     /// Whether `member` belongs to a type of the project, and not to a mere value.

@@ -231,33 +231,33 @@ impl Binder<'_> {
         }
         for index in 0..targets.len() {
             let (class, _, inferred) = targets[index];
-            let kind = self.decl(class).kind;
-            if kind == DeclKind::Class
-                || (kind == DeclKind::Enum && self.semantics(class.file).is_static)
+            if let Some(constructor) = self.constructor_run_by(class)
+                && !targets.iter().any(|&(target, ..)| target == constructor)
             {
-                let instance = self.instance(class);
-                let constructor = self.constructor(class.file, instance);
-                let is_inherited = |this: &mut Self, it| {
-                    this.owner_of(it).map(|it| this.merged_into(it).unwrap_or(it)) != Some(class)
-                };
-                let inherits = self.semantics(class.file).has_inherited_constructors();
-                let own = constructor.filter(|&it| {
-                    !self.program.is_prelude(it.file) && (inherits || !is_inherited(self, it))
-                });
-                if let Some(own) =
-                    own.filter(|&own| !targets.iter().any(|&(target, ..)| target == own))
-                {
-                    targets.push((
-                        own,
-                        Reason::Constructor,
-                        inferred || self.memo.replace_inferred(false),
-                    ));
-                }
+                let inferred = inferred || self.memo.replace_inferred(false);
+                targets.push((constructor, Reason::Constructor, inferred));
             }
         }
         if self.memo.verdict().too_deep {
             targets.truncate(named);
         }
+    }
+
+    /// The constructor of the project that a call of `class` runs, if that is a class.
+    fn constructor_run_by(&mut self, class: Symbol) -> Option<Symbol> {
+        match self.decl(class).kind {
+            DeclKind::Class => {}
+            DeclKind::Enum if self.semantics(class.file).is_static => {}
+            _ => return None,
+        }
+        let instance = self.instance(class);
+        let constructor = self
+            .constructor(class.file, instance)
+            .filter(|it| !self.program.is_prelude(it.file))?;
+        let runs = self.semantics(class.file).has_inherited_constructors()
+            || self.owner_of(constructor).map(|it| self.merged_into(it).unwrap_or(it))
+                == Some(class);
+        runs.then_some(constructor)
     }
 
     /// The method of the project that runs when `target`, a value, is called at `at`.
