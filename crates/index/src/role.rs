@@ -20,23 +20,12 @@ pub(crate) fn of_path(path: &str) -> FileRole {
             "vendor" | "vendored" | "_vendor" | "third_party" | "third-party" | "thirdparty"
             | "node_modules" | "site-packages" => return FileRole::Vendored,
             "deps" if depth == 0 && path.matches('/').count() > 1 => return FileRole::Vendored,
-            "tests" | "__tests__" | "__mocks__" | "__fixtures__" | "__snapshots__" | "testdata"
-            | "e2e" => test = true,
-            // Inside a Python package this is as often a public module of testing tools.
-            "test" => test |= depth == 0 || !matches!(extension, "py" | "pyi"),
-            "spec" => test |= depth == 0 || extension == "rb",
+            "Pods" if extension == "swift" => return FileRole::Vendored,
             "example" if is_jvm && depth > 0 => {}
             "example" | "examples" | "_examples" | "demo" | "demos" | "samples" => example = true,
             "generated" | "__generated__" => generated = true,
             "doc" | "docs" => doc |= depth == 0,
-            "testFixtures" | "androidTest" | "integrationTest" => test = true,
-            // Kotlin has a set of sources for each platform's tests, such as `commonTest`.
-            _ if extension == "kt" && folder.ends_with("Test") => test = true,
-            "Tests" if extension == "php" => test = true,
-            "integration_test" | "test_driver" if extension == "dart" => test = true,
-            "Pods" if extension == "swift" => return FileRole::Vendored,
-            _ if extension == "swift" => test |= folder.ends_with("Tests"),
-            _ => test |= extension == "cs" && is_test_project(folder),
+            _ => test |= holds_tests(folder, depth, extension),
         }
     }
     if test || is_test(stem, extension) {
@@ -60,8 +49,22 @@ pub(crate) fn may_be_script(path: &str) -> bool {
     !name.contains('.') && !is_config(name, name, "") && !is_doc(name, "")
 }
 
-fn is_test_project(folder: &str) -> bool {
-    folder.split('.').any(|part| part == "Test" || part.ends_with("Tests"))
+/// Whether the files with `extension` in `folder`, which lies in `depth` others, are tests.
+fn holds_tests(folder: &str, depth: usize, extension: &str) -> bool {
+    match (folder, extension) {
+        ("tests" | "__tests__" | "__mocks__" | "__fixtures__" | "__snapshots__", _) => true,
+        ("testdata" | "e2e" | "testFixtures" | "androidTest" | "integrationTest", _) => true,
+        // Inside a Python package this is as often a public module of testing tools.
+        ("test", "py" | "pyi") => depth == 0,
+        ("test", _) | ("spec", "rb") | ("Tests", "php") => true,
+        ("spec", _) => depth == 0,
+        ("integration_test" | "test_driver", "dart") => true,
+        // Kotlin has a set of sources for each platform's tests, such as `commonTest`.
+        (_, "kt") => folder.ends_with("Test"),
+        (_, "swift") => folder.ends_with("Tests"),
+        (_, "cs") => folder.split('.').any(|part| part == "Test" || part.ends_with("Tests")),
+        _ => false,
+    }
 }
 
 fn is_test(stem: &str, extension: &str) -> bool {
