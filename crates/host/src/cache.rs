@@ -13,7 +13,7 @@ use std::{
 
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::{BUILD, Error, disk, sqlite};
+use crate::{BUILD, Error, sqlite, stamps::stamp};
 
 /// The file in a project's folder that writers lock. Its time tells when the project was last used.
 const LOCK: &str = "lock";
@@ -227,8 +227,8 @@ fn lock(project: &Path, on_wait: OnWait) -> io::Result<File> {
             opened => opened?,
         };
         acquire(file.try_lock(), || file.lock(), on_wait)?;
-        let held = disk::stamp(&file.metadata()?);
-        if fs::metadata(&path).is_ok_and(|named| disk::stamp(&named) == held) {
+        let held = stamp(&file.metadata()?);
+        if fs::metadata(&path).is_ok_and(|named| stamp(&named) == held) {
             if is_older(&file, DAY) {
                 _ = file.set_modified(SystemTime::now());
             }

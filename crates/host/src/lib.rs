@@ -19,6 +19,7 @@ mod server_settings;
 mod settings;
 mod shelf;
 mod sqlite;
+mod stamps;
 mod unsaved;
 mod update;
 mod user_settings;

@@ -20,11 +20,11 @@ use watcher::Watcher;
 use witness::Witnesses;
 
 use crate::{
-    Buffers, Error, Project, Start, UserSettings, disk,
+    Buffers, Error, Project, Start, UserSettings,
     names::on_disk,
     settings,
     sqlite::{SqliteStore, Version},
-    unsaved,
+    stamps, unsaved,
     update::{Survey, Update, Updated},
     walk::{self, Observer},
 };
@@ -248,7 +248,7 @@ fn edited(listing: &Listing, root: &Path, touched: &Touched) -> Option<Vec<usize
             return None;
         } else if let Some(position) = walk::position(&listing.files, path) {
             // Editors often save by renaming another file over this one.
-            now().ok().filter(|it| it.is_file() && !disk::is_hard_linked(it))?;
+            now().ok().filter(|it| it.is_file() && !stamps::is_hard_linked(it))?;
             edited.push(position);
         } else if walk::covering(&listing.skipped, path).is_some() {
             (touch == Touch::Content).then_some(())?;

@@ -19,6 +19,7 @@ use crate::{
     checkout::Checkout,
     disk::{self, OnRead},
     names::{self, on_disk},
+    stamps,
 };
 
 /// The most that is hashed of a file. Git's index can be far larger than a config.
@@ -118,11 +119,11 @@ impl Witnesses {
 
 /// Of a folder, it only matters which one it is.
 fn stamp(metadata: &Metadata) -> Stamp {
-    if metadata.is_file() { disk::stamp(metadata) } else { Stamp(disk::inode(metadata)) }
+    if metadata.is_file() { stamps::stamp(metadata) } else { Stamp(stamps::inode(metadata)) }
 }
 
 fn is_settled(metadata: &Metadata, now: SystemTime) -> bool {
-    !metadata.is_file() || disk::settled_stamp(metadata, now).is_some()
+    !metadata.is_file() || stamps::settled_stamp(metadata, now).is_some()
 }
 
 fn hash(base: &Path, path: &str) -> Option<u64> {

@@ -26,7 +26,7 @@ pub use git_tree::GitTree;
 use ground::OnDisk;
 pub(crate) use revision::admitted;
 
-use crate::{Error, disk, names, root, settings};
+use crate::{Error, disk, names, root, settings, stamps};
 
 /// Told what a walk depends on, each time before the walk looks at it. Paths start at the root.
 pub(crate) trait Observer: Sync {
@@ -84,7 +84,7 @@ pub(crate) fn entry(
             let size = metadata.len();
             entry = entry.sized(size);
             if entry.info.language.is_some() {
-                entry.stamp = disk::settled_stamp(&metadata, now);
+                entry.stamp = stamps::settled_stamp(&metadata, now);
                 entry.info.declined = (size > limit).then_some(SkipCause::TooLarge { size, limit });
             }
         }
@@ -213,7 +213,7 @@ impl Walker<'_> {
     fn entry(&self, path: &str, metadata: impl FnOnce() -> io::Result<Metadata>) -> Option<Entry> {
         let observed = || {
             metadata().inspect(|metadata| {
-                if disk::is_hard_linked(metadata) {
+                if stamps::is_hard_linked(metadata) {
                     self.observer.alias(path);
                 }
             })
