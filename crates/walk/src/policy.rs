@@ -1,9 +1,10 @@
-//! Which files and folders are taken, of those that are no secrets. In order of precedence:
+//! Which files and folders are taken. In order of precedence:
 //!
-//! 1. `exclude` and `.fathomignore` leave a path out.
-//! 2. `include` takes it.
-//! 3. The built-in skips leave it out.
-//! 4. Git's rules leave it out, unless git tracks it or `.fathomignore` has a `!` for it.
+//! 1. A secret is left out.
+//! 2. `exclude` and `.fathomignore` leave a path out.
+//! 3. `include` takes it.
+//! 4. The built-in skips leave it out.
+//! 5. Git's rules leave it out, unless git tracks it or `.fathomignore` has a `!` for it.
 
 use std::{
     io,
@@ -15,8 +16,8 @@ use codefathom_model::{SkipCause, Skipped};
 use ignore::Match;
 
 use crate::{
-    Base, Dialect, Folder, Ground, Repository, Rules, Settings, Stack, builtin, rules::ways_in,
-    settings,
+    Base, Dialect, Folder, Ground, Repository, Rules, Secrets, Settings, Stack, builtin,
+    rules::ways_in, settings,
 };
 
 const FATHOMIGNORE: &str = ".fathomignore";
@@ -39,6 +40,7 @@ const MANIFESTS: [&str; 11] = [
 /// What holds for the whole project.
 pub struct Policy<'a> {
     ground: &'a dyn Ground,
+    secrets: &'a Secrets,
     include: Rules,
     /// The folders that lead to something included.
     ways_in: Rules,
@@ -80,7 +82,7 @@ pub enum Standing {
 impl<'a> Policy<'a> {
     /// The policy of a project. `cache` is a folder to stay out of.
     pub fn new(
-        settings: &Settings,
+        settings: &'a Settings,
         ground: &'a dyn Ground,
         use_git_rules: bool,
         cache: Option<String>,
@@ -97,6 +99,7 @@ impl<'a> Policy<'a> {
         };
         Ok(Self {
             ground,
+            secrets: &settings.secrets,
             include: rules("include", settings.include.clone())?,
             ways_in: rules("include", ways_in(&settings.include))?,
             exclude: rules("exclude", settings.exclude.clone())?,
@@ -127,6 +130,9 @@ impl<'a> Policy<'a> {
         name: &str,
         is_folder: bool,
     ) -> Result<Standing, SkipCause> {
+        if let Some(cause) = self.secrets.judge(path, is_folder) {
+            return Err(cause);
+        }
         if name == ".git" {
             return Err(SkipCause::BuiltIn(builtin::VERSION_CONTROL.into()));
         }

@@ -47,7 +47,7 @@ pub struct Secrets {
 
 impl Secrets {
     /// Why a file or folder is a secret, given that no folder above it is.
-    pub fn judge(&self, path: &str, is_folder: bool) -> Option<SkipCause> {
+    pub(crate) fn judge(&self, path: &str, is_folder: bool) -> Option<SkipCause> {
         let verdict = |rules: &Option<Arc<Rules>>| match rules {
             Some(rules) => rules.judge(path, is_folder),
             None => Match::None,

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use codefathom_index::Entry;
 use codefathom_model::{SkipCause, Skipped};
 
-use crate::{Folder, Policy, Scope, Secrets, output};
+use crate::{Folder, Policy, Scope, output};
 
 /// What a walk takes and what it skips, each sorted by path.
 #[derive(Default)]
@@ -20,13 +20,12 @@ pub struct Selection<'p> {
 /// the text of a config among `all`.
 pub fn select<'p>(
     policy: Policy,
-    secrets: &Secrets,
     all: &[&str],
     wanted: &[&'p str],
     read: &dyn Fn(&str) -> Option<String>,
 ) -> Selection<'p> {
     let mut selection = Selection::default();
-    let walker = Walker { policy: &policy, secrets, all, read };
+    let walker = Walker { policy: &policy, all, read };
     let top = walker.folder(String::new());
     walker.list(&top, &policy.enter_root(&top), wanted, &mut selection);
 
@@ -55,7 +54,6 @@ pub fn entry_in_memory<B: AsRef<[u8]>>(
 
 struct Walker<'a> {
     policy: &'a Policy<'a>,
-    secrets: &'a Secrets,
     all: &'a [&'a str],
     read: &'a dyn Fn(&str) -> Option<String>,
 }
@@ -73,10 +71,7 @@ impl<'a> Walker<'a> {
             let name = name_of(paths[0]);
             let path = &paths[0][..folder.path.len() + name.len()];
             let is_folder = path.len() < paths[0].len();
-            let verdict = match self.secrets.judge(path, is_folder) {
-                Some(cause) => Err(cause),
-                None => self.policy.judge(scope, path, name, is_folder),
-            };
+            let verdict = self.policy.judge(scope, path, name, is_folder);
             let spelled = || paths[0][..path.len() + usize::from(is_folder)].to_owned();
             let taken = verdict.and_then(|standing| {
                 if is_folder {

@@ -49,7 +49,7 @@ impl HostFiles {
         let paths = Vec::from_iter(self.all.keys().map(String::as_str));
         let policy = Policy::new(&self.settings, self, true, None)?;
         let config = |path: &str| self.config(path).ok();
-        let selection = select(policy, &self.settings.secrets, &paths, &paths, &config);
+        let selection = select(policy, &paths, &paths, &config);
         let entry = |path: &str| {
             let (file, limit) = (&self.all[path], self.settings.max_file_size);
             let mut entry = entry_in_memory(path, || self.read_any(path), file.size, limit);

@@ -142,10 +142,7 @@ impl Walker<'_> {
         for child in children {
             path.truncate(folder.path.len());
             path.push_str(&child.name);
-            let verdict = match self.secrets.judge(&path, child.kind.is_dir()) {
-                Some(cause) => Err(cause),
-                None => self.policy.judge(scope, &path, &child.name, child.kind.is_dir()),
-            };
+            let verdict = self.policy.judge(scope, &path, &child.name, child.kind.is_dir());
             if child.kind.is_dir() {
                 path.push('/');
                 self.end_run(&mut run);

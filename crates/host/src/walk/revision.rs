@@ -24,5 +24,5 @@ pub(crate) fn admitted<'p>(
     }
     let ground = OnDisk { root, is_what_is_listed: false };
     let policy = Policy::new(settings, &ground, false, None)?;
-    Ok(select(policy, &settings.secrets, all, wanted, read).files)
+    Ok(select(policy, all, wanted, read).files)
 }
