@@ -48,6 +48,12 @@ pub struct Options {
     pub short_lived: bool,
 }
 
+impl Options {
+    fn on_wait(&self) -> OnWait<'_> {
+        self.on_wait.as_deref().unwrap_or(&|| {})
+    }
+}
+
 /// The state of a project's index.
 #[derive(Debug, Clone)]
 pub struct Status {
@@ -154,7 +160,7 @@ impl Project {
     /// Compares the index with the project, and changes neither.
     pub fn status(&self) -> Result<Status, Error> {
         let settings = settings::load(self)?;
-        let (folder, _lock) = self.cache.peek(self.on_wait());
+        let (folder, _lock) = self.cache.peek(self.options.on_wait());
         let (mut listing, size) = (self.list(&settings)?, cache::size_of(&folder));
         let compare = || {
             let Some(store) = SqliteStore::open(&folder)? else { return Ok(None) };
@@ -176,14 +182,14 @@ impl Project {
 
     /// Removes the project's indexes, whichever build of fathom wrote them.
     pub fn clean(&self) -> Result<Cleaned, Error> {
-        self.cache.clean(self.on_wait()).map(Cleaned::new)
+        self.cache.clean(self.options.on_wait()).map(Cleaned::new)
     }
 
     /// Removes all indexes in the cache, without needing a project at `cwd`.
     pub fn clean_all(cwd: &Path, options: &Options) -> Result<Cleaned, Error> {
         let root = root::find(None, cwd).unwrap_or_else(|_| cwd.to_owned());
         let cache = Cache::new(&root, cwd, options.cache_dir.as_deref());
-        cache.clean_all(options.on_wait.as_deref().unwrap_or(&|| {})).map(Cleaned::new)
+        cache.clean_all(options.on_wait()).map(Cleaned::new)
     }
 
     /// Lists the project without reading its source, so without what only content can tell: that a
@@ -221,11 +227,7 @@ impl Project {
     }
 
     pub(crate) fn lease(&self) -> Result<Lease, Error> {
-        self.cache.lease(self.on_wait())
-    }
-
-    fn on_wait(&self) -> OnWait<'_> {
-        self.options.on_wait.as_deref().unwrap_or(&|| {})
+        self.cache.lease(self.options.on_wait())
     }
 
     fn list(&self, settings: &Settings) -> Result<Listing, Error> {

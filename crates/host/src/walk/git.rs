@@ -84,13 +84,17 @@ impl Repository {
         self.common_dir.join("info/exclude")
     }
 
+    fn config(&self) -> String {
+        read_text(&self.common_dir.join("config")).unwrap_or_default()
+    }
+
     pub(super) fn read_index(&self) -> Result<Option<gix::index::File>, String> {
         let path = self.git_dir.join("index");
         if !fs::metadata(&path).is_ok_and(|metadata| metadata.is_file()) {
             return Ok(None);
         }
-        let config = read_text(&self.common_dir.join("config")).unwrap_or_default();
-        let is_sha256 = config_values(&config, "objectformat").any(|format| format == "sha256");
+        let is_sha256 =
+            config_values(&self.config(), "objectformat").any(|format| format == "sha256");
         let hash = if is_sha256 { Kind::Sha256 } else { Kind::Sha1 };
         let options = gix::index::decode::Options {
             thread_limit: Some(1),
@@ -109,8 +113,8 @@ impl walk::Repository for Repository {
 
     fn dialect(&self) -> Dialect {
         *self.dialect.get_or_init(|| {
-            let config = read_text(&self.common_dir.join("config")).unwrap_or_default();
-            let value = config_values(&config, "ignorecase").last().map(str::to_ascii_lowercase);
+            let value =
+                config_values(&self.config(), "ignorecase").last().map(str::to_ascii_lowercase);
             match value.as_deref() {
                 Some("true" | "yes" | "on" | "1") => Dialect::CaselessGit,
                 _ => Dialect::Git,
