@@ -27,7 +27,11 @@ impl Extractor<'_> {
                 let Some(name) = name.map(|it| self.out.intern(&it.name)) else {
                     return self.class(class, written, lead.doc);
                 };
-                self.out.bind_as(name, class);
+                // Binding it again would make the class its own twin.
+                let is_bound = |first| self.out.outline.twins(first).any(|it| it == class);
+                if !self.out.global(name).is_some_and(is_bound) {
+                    self.out.bind_as(name, class);
+                }
                 self.class(class, written, lead.doc);
                 self.out.decl(class).signature.start = written.span.start;
             }
@@ -136,4 +140,11 @@ impl Extractor<'_> {
             component.registered.insert(pascal_case(outline.name_of(field)), field);
         }
     }
+}
+
+#[test]
+fn a_class_that_is_exported_twice_is_not_its_own_twin() {
+    let text = "<script>\nexport default class A {}\nexport default class A {}\n</script>";
+    let outline = super::extract(crate::markup::Flavor::Vue, "A.vue", text).unwrap().outline;
+    assert!(outline.decls().all(|(id, decl)| decl.twin != Some(id)));
 }
