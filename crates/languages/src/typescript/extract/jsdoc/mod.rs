@@ -250,7 +250,7 @@ impl Extractor<'_> {
     fn documented_import(&mut self, rest: Span) -> Option<()> {
         let text = rest.text(self.text);
         let open = text.find(['"', '\''])?;
-        let specifier = text[open + 1..].split(['"', '\'']).next()?;
+        let (specifier, _) = text[open + 1..].split_once(['"', '\''])?;
         let at = Span::new(rest.start, rest.start + (open + specifier.len() + 2) as u32);
         let import = self.out.import(specifier, at, ImportKind::InType);
         let module = self.out.module(import);
@@ -283,4 +283,11 @@ impl Extractor<'_> {
         }
         Some(())
     }
+}
+
+#[test]
+fn an_import_needs_its_closing_quote() {
+    let imports = |text| super::extract("a.js", text).unwrap().outline.imports.len();
+    assert_eq!(imports("/** @import a from 'b' */"), 1);
+    assert_eq!(imports("/** @import a from 'b */"), 0);
 }
