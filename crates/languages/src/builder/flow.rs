@@ -133,6 +133,15 @@ impl Builder {
         self.add_result_of(self.function(), value);
     }
 
+    /// A `return` statement. What a generator returns is not among its results.
+    pub fn leave_with(&mut self, value: Option<NodeId>) {
+        let yields = self.outline[self.function()].flags.contains(Flags::GENERATOR);
+        if let Some(value) = value.filter(|_| !yields) {
+            self.add_result(value);
+        }
+        self.go_to(None);
+    }
+
     /// Adds to what `function` returns.
     pub fn add_result_of(&mut self, function: DeclId, value: NodeId) {
         self.values.push((function, value));
@@ -302,6 +311,19 @@ impl Builder {
             *second = back;
         }
         exits.breaks
+    }
+
+    /// Ends a loop's body, and goes on from its breaks and from where it is `exhausted`.
+    pub fn exit_loop(&mut self, exhausted: Path) {
+        let breaks = self.exit_breakable();
+        self.go_to(exhausted);
+        self.merge(breaks);
+    }
+
+    /// Ends a switch, and goes on from its end and from its breaks.
+    pub fn exit_switch(&mut self) {
+        let breaks = self.exit_breakable();
+        self.merge(breaks);
     }
 
     /// A `break`, or else a `continue`.

@@ -1,6 +1,6 @@
 //! Statements and conditions: the control flow that they make, and the regions that they guard.
 
-use codefathom_model::{Builtin, Expr, Flags, GuardKind, NodeId, Role, Span, Test};
+use codefathom_model::{Builtin, Expr, GuardKind, NodeId, Role, Span, Test};
 
 use super::Extractor;
 use crate::{
@@ -35,9 +35,7 @@ impl<'t> Extractor<'t> {
             "try_statement" => self.attempt(node),
             "return_statement" => {
                 let value = self.visit(node.first());
-                let yields = self.out.outline[self.out.function()].flags.contains(Flags::GENERATOR);
-                self.returns(value.filter(|_| self.out.in_function() && !yields));
-                self.out.go_to(None);
+                self.out.leave_with(value.filter(|_| self.out.in_function()));
             }
             "exit_statement" => {
                 self.visit(node.children());
@@ -162,9 +160,7 @@ impl<'t> Extractor<'t> {
     fn end_loop(&mut self, node: Node<'t>, header: Span, exhausted: Path) {
         let (first, last) = (span_of(node.field("body")), span_of(node.fields("body").last()));
         self.out.guard(GuardKind::Loop, header, Span::new(first.start, last.end));
-        let breaks = self.out.exit_breakable();
-        self.out.go_to(exhausted);
-        self.out.merge(breaks);
+        self.out.exit_loop(exhausted);
     }
 
     /// The labels are lowered as conditions, for the sake of `switch (true)`.
@@ -183,8 +179,7 @@ impl<'t> Extractor<'t> {
             self.out.case_guard(span_of(label), region, usize::from(label.is_some()));
             has_default |= label.is_none();
         }
-        let breaks = self.out.exit_breakable();
-        self.out.merge(breaks);
+        self.out.exit_switch();
         self.out.merge(before.filter(|_| !has_default));
     }
 

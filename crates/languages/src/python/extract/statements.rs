@@ -1,6 +1,6 @@
 //! Statements: the control flow that they make, and the regions that they guard.
 
-use codefathom_model::{Builtin, Expr as Node, Flags, GuardKind, NodeId, Role, Space, Span, Test};
+use codefathom_model::{Builtin, Expr as Node, GuardKind, NodeId, Role, Space, Span, Test};
 use ruff_python_ast::{self as ast, Expr, Pattern, Stmt};
 
 use super::{Extractor, assignments::Assignment, block_span, docstring, last_name, span};
@@ -45,11 +45,7 @@ impl Extractor<'_> {
             Stmt::Match(selection) => self.selection(selection),
             Stmt::Return(it) => {
                 let value = it.value.as_deref().map(|value| self.expression(value));
-                let yields = self.out.outline[self.out.function()].flags.contains(Flags::GENERATOR);
-                if let Some(value) = value.filter(|_| !yields) {
-                    self.out.add_result(value);
-                }
-                self.out.go_to(None);
+                self.out.leave_with(value);
             }
             Stmt::Raise(raise) => {
                 for value in [&raise.exc, &raise.cause].into_iter().flatten() {

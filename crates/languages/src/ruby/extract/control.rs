@@ -101,9 +101,7 @@ impl<'t> Extractor<'t> {
         self.visit(condition);
         let ended = self.out.path();
         self.visit(body);
-        let broken = self.out.exit_breakable();
-        self.out.go_to(ended);
-        self.out.merge(broken);
+        self.out.exit_loop(ended);
         self.out.guard(GuardKind::Loop, span_of(condition.or(source)), span_of(body));
         None
     }

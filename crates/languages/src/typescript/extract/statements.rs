@@ -1,6 +1,6 @@
 //! Statements: the control flow that they make, and the regions that they guard.
 
-use codefathom_model::{DeclKind, Expr, Flags, GuardKind, Span, Test};
+use codefathom_model::{DeclKind, Expr, GuardKind, Span, Test};
 use oxc_ast::ast::{
     Expression, ForStatement, ForStatementInit, ForStatementLeft, IfStatement, Statement,
     SwitchStatement, TryStatement,
@@ -47,11 +47,7 @@ impl Extractor<'_> {
             Statement::IfStatement(branch) => self.branch(branch),
             Statement::ReturnStatement(it) => {
                 let value = it.argument.as_ref().map(|value| self.expression(value));
-                let yields = self.out.outline[self.out.function()].flags.contains(Flags::GENERATOR);
-                if let Some(value) = value.filter(|_| !yields) {
-                    self.out.add_result(value);
-                }
-                self.out.go_to(None);
+                self.out.leave_with(value);
             }
             Statement::ThrowStatement(it) => {
                 self.expression(&it.argument);
@@ -68,14 +64,14 @@ impl Extractor<'_> {
                 let (_, branches) = self.condition(&it.test);
                 self.out.go_to(branches.yes);
                 self.guarded(GuardKind::Loop, span(&it.test), &it.body);
-                self.exit_loop(branches.no);
+                self.out.exit_loop(branches.no);
             }
             Statement::DoWhileStatement(it) => {
                 self.out.enter_loop();
                 self.guarded(GuardKind::Loop, span(&it.test), &it.body);
                 let (_, branches) = self.condition(&it.test);
                 self.out.go_to(branches.yes);
-                self.exit_loop(branches.no);
+                self.out.exit_loop(branches.no);
             }
             Statement::SwitchStatement(it) => self.in_block(|this| this.switch(it)),
             Statement::TryStatement(it) => self.attempt(it),
@@ -84,8 +80,7 @@ impl Extractor<'_> {
             Statement::LabeledStatement(it) => {
                 self.out.enter_switch();
                 self.statement(&it.body);
-                let breaks = self.out.exit_breakable();
-                self.out.merge(breaks);
+                self.out.exit_switch();
             }
             Statement::WithStatement(it) => {
                 self.expression(&it.object);
@@ -141,12 +136,6 @@ impl Extractor<'_> {
         self.out.merge(done);
     }
 
-    fn exit_loop(&mut self, exhausted: Path) {
-        let breaks = self.out.exit_breakable();
-        self.out.go_to(exhausted);
-        self.out.merge(breaks);
-    }
-
     fn counted_loop(&mut self, it: &ForStatement<'_>) {
         match &it.init {
             Some(ForStatementInit::VariableDeclaration(list)) => {
@@ -166,7 +155,7 @@ impl Extractor<'_> {
             self.out.go_to(self.out.path().or(branches.yes));
             self.expression(update);
         }
-        self.exit_loop(branches.no);
+        self.out.exit_loop(branches.no);
     }
 
     fn each(
@@ -197,7 +186,7 @@ impl Extractor<'_> {
             }
             this.guarded(GuardKind::Loop, header, body);
         });
-        self.exit_loop(exhausted);
+        self.out.exit_loop(exhausted);
     }
 
     fn switch(&mut self, switch: &SwitchStatement<'_>) {
@@ -222,8 +211,7 @@ impl Extractor<'_> {
             let kind = if case.test.is_some() { GuardKind::Case } else { GuardKind::Else };
             self.out.guard(kind, label, Span::new(label.end.max(case.span.start), case.span.end));
         }
-        let breaks = self.out.exit_breakable();
-        self.out.merge(breaks);
+        self.out.exit_switch();
         if switch.cases.iter().all(|case| case.test.is_some()) {
             self.out.merge(unmatched);
         }
