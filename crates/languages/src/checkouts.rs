@@ -1,6 +1,6 @@
 //! When a dependency on a released package means a checkout of it, beside that of its user.
 
-use crate::paths;
+use crate::{only, paths};
 
 /// Of the packages that have a dependency's name, the one that its user in `folder` means. Each is
 /// given by the folder of its outermost workspace, or else its own.
@@ -10,10 +10,10 @@ pub(crate) fn sibling<'a, T>(
     folder: &str,
     namesakes: impl Iterator<Item = (&'a str, T)>,
 ) -> Option<T> {
-    let mut siblings = namesakes.filter(|(checkout, _)| {
+    let siblings = namesakes.filter(|(checkout, _)| {
         !folder.is_empty() && !checkout.contains('/') && paths::below(checkout, folder).is_none()
     });
-    siblings.next().filter(|_| siblings.next().is_none()).map(|(_, package)| package)
+    only(siblings).map(|(_, package)| package)
 }
 
 /// False if `range` asks for another major version, and so for a published release. Below 1.0, each

@@ -91,3 +91,8 @@ macro_rules! key {
 }
 
 pub(crate) use key;
+
+/// The item, if there is just one.
+fn only<T>(mut items: impl Iterator<Item = T>) -> Option<T> {
+    items.next().filter(|_| items.next().is_none())
+}

@@ -6,7 +6,7 @@ use codefathom_link::Tree;
 use codefathom_model::FileId;
 use rustc_hash::FxHashMap;
 
-use crate::paths;
+use crate::{only, paths};
 
 /// A project's files by their names, listed on first use.
 pub struct Suffixes {
@@ -21,6 +21,11 @@ impl Suffixes {
 
     /// The one file whose path ends with the whole parts in `suffix`.
     pub fn only(&self, suffix: &str) -> Option<FileId> {
+        only(self.all(suffix)).map(|(file, _)| file)
+    }
+
+    /// Each file whose path ends with the whole parts in `suffix`, and the folder before those.
+    pub fn all(&self, suffix: &str) -> impl Iterator<Item = (FileId, &str)> {
         let by_name = self.by_name.get_or_init(|| {
             let mut by_name = FxHashMap::<_, Vec<_>>::default();
             for (file, path) in self.tree.files() {
@@ -28,10 +33,10 @@ impl Suffixes {
             }
             by_name
         });
-        let mut found = by_name.get(paths::file_name(suffix))?.iter().copied().filter(|&file| {
-            let before = self.tree.path(file).strip_suffix(suffix);
-            before.is_some_and(|it| it.is_empty() || it.ends_with('/'))
-        });
-        found.next().filter(|_| found.next().is_none())
+        let namesakes = by_name.get(paths::file_name(suffix)).into_iter().flatten();
+        namesakes.filter_map(move |&file| {
+            let before = self.tree.path(file).strip_suffix(suffix)?;
+            Some((file, if before.is_empty() { before } else { before.strip_suffix('/')? }))
+        })
     }
 }

@@ -14,11 +14,11 @@ use std::{
 
 use codefathom_link::{ConfigProblem, Module, Modules, Reach, Tree};
 use codefathom_model::FileId;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
 use self::database::Database;
 use super::STANDARD_NAMESPACE;
-use crate::{ModuleSettings, paths};
+use crate::{ModuleSettings, paths, suffixes::Suffixes};
 
 /// The headers of C, C++, POSIX and the common systems, and folders that hold only such headers.
 static SYSTEM_HEADERS: LazyLock<FxHashSet<&str>> =
@@ -29,13 +29,17 @@ const SHARED_FOLDERS: [&str; 5] = ["asm", "asm-generic", "experimental", "linux"
 
 /// The look-up of included files in `tree`.
 pub fn modules(tree: &Arc<Tree>, _settings: &ModuleSettings) -> Box<dyn Modules> {
-    Box::new(Includes { tree: tree.clone(), database: OnceLock::new(), by_name: OnceLock::new() })
+    Box::new(Includes {
+        tree: tree.clone(),
+        database: OnceLock::new(),
+        suffixes: Suffixes::new(tree),
+    })
 }
 
 struct Includes {
     tree: Arc<Tree>,
     database: OnceLock<Result<Database, ConfigProblem>>,
-    by_name: OnceLock<FxHashMap<Box<str>, Vec<FileId>>>,
+    suffixes: Suffixes,
 }
 
 impl Modules for Includes {
@@ -100,17 +104,6 @@ impl Includes {
         self.database.get_or_init(|| Database::read(&self.tree))
     }
 
-    fn named(&self, name: &str) -> &[FileId] {
-        let by_name = self.by_name.get_or_init(|| {
-            let mut by_name = FxHashMap::<_, Vec<_>>::default();
-            for (file, path) in self.tree.files() {
-                by_name.entry(paths::file_name(path).into()).or_default().push(file);
-            }
-            by_name
-        });
-        by_name.get(name).map_or(&[], Vec::as_slice)
-    }
-
     /// The likeliest file whose path ends in `name`, or [`Module::Missing`] on a tie.
     fn by_suffix(
         &self,
@@ -120,9 +113,8 @@ impl Includes {
         is_system: bool,
     ) -> Option<Module> {
         let folder = paths::parent(self.tree.path(from));
-        let ranked = self.named(paths::file_name(name)).iter().filter_map(|&file| {
-            let root = self.tree.path(file).strip_suffix(name).filter(|_| file != from)?;
-            let root = if root.is_empty() { root } else { root.strip_suffix('/')? };
+        let others = self.suffixes.all(name).filter(|&(file, _)| file != from);
+        let ranked = others.filter_map(|(file, root)| {
             let (up, down) = route(folder, root);
             let is_include = paths::file_name(root) == "include";
             let is_own_include = is_include && down <= 1;

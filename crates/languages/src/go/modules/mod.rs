@@ -11,7 +11,7 @@ use codefathom_model::FileId;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::manifest::Manifest;
-use crate::{ModuleSettings, paths};
+use crate::{ModuleSettings, only, paths};
 
 /// The systems that a file name can end in. The tool ignores `unix` and `posix`, but authors pair
 /// them with a build tag.
@@ -184,8 +184,7 @@ impl Layout {
         let is_on_forge = FORGES.iter().any(|forge| paths::below(forge, path).is_some());
         let starts = path.match_indices('/').skip(if is_on_forge { 2 } else { 0 });
         let suffixes = starts.map(|(slash, _)| &path[slash + 1..]).chain([path]);
-        let mut found = suffixes.filter_map(|suffix| self.package(suffix, ""));
-        found.next().filter(|_| found.next().is_none())
+        only(suffixes.filter_map(|suffix| self.package(suffix, "")))
     }
 }
 

@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use serde_json::Value;
 
 use super::probe::without_extension;
-use crate::{checkouts, paths};
+use crate::{checkouts, only, paths};
 
 /// The keys that name a package's entry point, best first.
 const ENTRY_KEYS: [&str; 6] = ["source", "types", "typings", "main", "module", "browser"];
@@ -281,10 +281,6 @@ pub fn split_package_name(specifier: &str) -> Option<(&str, &str)> {
     let (name, subpath) = specifier.split_at(end);
     let is_valid = name.trim_start_matches('@').starts_with(|c: char| c.is_ascii_alphanumeric());
     is_valid.then(|| (name, subpath.trim_start_matches('/')))
-}
-
-fn only<T>(mut items: impl Iterator<Item = T>) -> Option<T> {
-    items.next().filter(|_| items.next().is_none())
 }
 
 fn strings(list: &Value) -> Vec<String> {
