@@ -2,7 +2,7 @@
 
 use codefathom_model::FileId;
 
-use super::{Lookup, exports, packages::Package, probe::without_extension};
+use super::{exports, lookup::Lookup, packages::Package, probe::without_extension};
 use crate::{Language, paths};
 
 impl Lookup<'_> {
