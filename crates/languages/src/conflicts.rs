@@ -6,7 +6,7 @@
 use codefathom_model::{Facts, SkipCause, SyntaxError};
 
 /// How a conflict opens, goes on to the base and to their side, and closes.
-const MARKERS: [&str; 4] = ["<<<<<<<", "|||||||", "=======", ">>>>>>>"];
+pub(crate) const MARKERS: [&str; 4] = ["<<<<<<<", "|||||||", "=======", ">>>>>>>"];
 
 /// The offsets of a conflict's parts. Each starts with its marker's line.
 struct Conflict {

@@ -172,8 +172,8 @@ impl<'a> Tokens<'a> {
                     (Kind::Operator, 1)
                 }
             },
-            [first, ..] if is_word_byte(first) => {
-                (Kind::Word, rest.iter().position(|&it| !is_word_byte(it)).unwrap_or(rest.len()))
+            [first, ..] if is_word(first) => {
+                (Kind::Word, rest.iter().position(|&it| !is_word(it)).unwrap_or(rest.len()))
             }
             [b'=' | b'!', b'=', b'=', ..] | [b'.', b'.', b'.', ..] => (Kind::Operator, 3),
             [b'=' | b'!' | b'<' | b'>', b'=', ..]
@@ -213,7 +213,9 @@ impl<'a> Iterator for Tokens<'a> {
     }
 }
 
-fn is_word_byte(byte: u8) -> bool {
+/// Whether `byte` can be part of a name or a number.
+#[inline]
+pub fn is_word(byte: u8) -> bool {
     byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'$' | 0x80..)
 }
 

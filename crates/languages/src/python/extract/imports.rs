@@ -68,7 +68,7 @@ impl Extractor<'_> {
         }
     }
 
-    /// `import_module("a.b")` and `__import__("a")`, with a fixed and absolute name.
+    /// `import_module("a.b")`, with a fixed and absolute name.
     pub(super) fn dynamic_import(&mut self, call: &ast::ExprCall) -> Option<NodeId> {
         let [Expr::StringLiteral(name)] = &*call.arguments.args else { return None };
         let name = Some(name.value.to_str()).filter(|it| !it.is_empty() && !it.starts_with('.'))?;

@@ -29,6 +29,7 @@ use oxc_span::GetSpan;
 use super::{parse::parse, rules::DEFAULT_EXPORT};
 use crate::{
     builder::{Builder, Items, Named},
+    paths,
     screen::{Syntax, screen},
     summary,
 };
@@ -40,7 +41,7 @@ thread_local! {
 
 pub fn extract(path: &str, text: &str) -> Result<Facts, SkipCause> {
     screen(text, Syntax::Script)?;
-    let name = path.rsplit('/').next().unwrap_or(path).to_ascii_lowercase();
+    let name = paths::file_name(path).to_ascii_lowercase();
     let is_typescript = name.ends_with("ts") || name.ends_with("tsx");
     ARENA.with_borrow_mut(|arena| {
         arena.reset();

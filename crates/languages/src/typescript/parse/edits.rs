@@ -5,6 +5,7 @@
 use std::ops::Range;
 
 use crate::{
+    conflicts::MARKERS,
     repair::{Edit, Survey},
     tokens::{Kind, Token},
 };
@@ -65,7 +66,7 @@ pub fn removals(range: Range<usize>) -> [Edit; 2] {
 
 fn is_conflict_mark(survey: &Survey<'_>, offset: usize) -> bool {
     let rest = survey.text.get(offset..).unwrap_or_default();
-    ["<<<<<<<", "=======", ">>>>>>>", "|||||||"].iter().any(|mark| rest.starts_with(mark))
+    MARKERS.iter().any(|mark| rest.starts_with(mark))
 }
 
 /// Adds the edits that blame `line` for an error at or after `offset`.

@@ -6,6 +6,8 @@ use codefathom_model::{Flags, Span};
 use memchr::memchr;
 use oxc_ast::Comment;
 
+use crate::tokens::is_word;
+
 /// A doc comment, or the lack of one.
 #[derive(Clone, Copy, PartialEq)]
 pub struct Doc(Option<u32>);
@@ -56,6 +58,13 @@ pub struct Tag {
     pub optional: bool,
 }
 
+impl Tag {
+    /// Whether it declares or imports a type.
+    pub fn declares(&self) -> bool {
+        matches!(self.kind, TagKind::Typedef | TagKind::Callback | TagKind::Import)
+    }
+}
+
 struct Entry {
     span: Span,
     tags: Range<usize>,
@@ -86,11 +95,8 @@ impl Docs {
                 let (position, first_tag) = (docs.entries.len() as u32, docs.tags.len());
                 let modifiers = docs.read_tags(text, span, with_types);
                 docs.entries.push(Entry { span, tags: first_tag..docs.tags.len(), modifiers });
-                let declares = |tag: &Tag| {
-                    matches!(tag.kind, TagKind::Typedef | TagKind::Callback | TagKind::Import)
-                };
                 let tags = &docs.tags[first_tag..];
-                let is_declaring = tags.iter().any(declares);
+                let is_declaring = tags.iter().any(Tag::declares);
                 docs.declaring.extend(is_declaring.then_some(Doc(Some(position))));
                 if !is_declaring || tags.iter().any(|tag| tag.kind == TagKind::Extends) {
                     latest = Some(position);
@@ -186,11 +192,6 @@ fn skip(bytes: &[u8], mut at: usize, skipped: impl Fn(u8) -> bool) -> usize {
         at += 1;
     }
     at
-}
-
-#[inline]
-pub fn is_word(byte: u8) -> bool {
-    byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'$' | 0x80..)
 }
 
 fn read_tag(bytes: &[u8], kind: TagKind, start: usize, after_word: usize) -> Tag {

@@ -5,10 +5,13 @@ mod type_parser;
 
 use codefathom_model::{DeclId, DeclKind, Expr, Flags, ImportKind, NodeId, Role, Space, Span};
 pub use comments::{Doc, Docs};
-use comments::{Tag, TagKind, is_word};
+use comments::{Tag, TagKind};
 
 use super::{Export, Extractor};
-use crate::builder::{Items, ScopeKind};
+use crate::{
+    builder::{Items, ScopeKind},
+    tokens::is_word,
+};
 
 impl Extractor<'_> {
     #[inline]
@@ -157,12 +160,9 @@ impl Extractor<'_> {
     pub(super) fn documented_types(&mut self) {
         for doc in self.docs.take_declaring() {
             let tags: Items<_> = self.docs.tags(doc).iter().copied().collect();
-            let declares = |tag: &Tag| {
-                matches!(tag.kind, TagKind::Typedef | TagKind::Callback | TagKind::Import)
-            };
-            for (index, &tag) in tags.iter().enumerate().filter(|(_, tag)| declares(tag)) {
+            for (index, &tag) in tags.iter().enumerate().filter(|(_, tag)| tag.declares()) {
                 let rest = &tags[index + 1..];
-                let rest = &rest[..rest.iter().position(declares).unwrap_or(rest.len())];
+                let rest = &rest[..rest.iter().position(Tag::declares).unwrap_or(rest.len())];
                 match tag.kind {
                     TagKind::Import => {
                         _ = self.documented_import(Span::new(tag.start, self.docs.span(doc).end))

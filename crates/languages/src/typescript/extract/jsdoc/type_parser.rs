@@ -7,8 +7,8 @@ use codefathom_model::{
     Builtin, DeclId, DeclKind, Expr, Flags, ImportKind, Key, Literal, NodeId, Role, Space, Span,
 };
 
-use super::{super::Extractor, comments::is_word};
-use crate::builder::Items;
+use super::super::Extractor;
+use crate::{builder::Items, tokens::is_word};
 
 /// Comments escape the check on nesting that code gets.
 const DEEPEST_TYPE: u32 = 100;
