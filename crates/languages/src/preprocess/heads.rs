@@ -21,6 +21,9 @@ pub fn is_macro_like(name: &[u8]) -> bool {
     is_loud(name) || matches!(name, [b'_', b'_', ..] | [b'_', .., b'_']) || has_loud_suffix()
 }
 
+/// The tokens of each of a few names.
+type Names = SmallVec<[Range<usize>; 4]>;
+
 /// A piece of a declaration's head.
 pub struct Part {
     pub role: Role,
@@ -209,32 +212,7 @@ impl Walker<'_, '_> {
     /// Visits `struct`, `class`, `union` or `enum` with its name and body, and returns their end.
     fn tag(&mut self, start: usize) -> usize {
         let first = start + 1 + usize::from(self.kind(start + 1) == Kind::Tag);
-        let (mut names, mut at) = (SmallVec::<[Range<usize>; 4]>::new(), first);
-        while matches!(self.kind(at), Kind::Name | Kind::Scope) && names.len() < 4 {
-            let mut end = if self.kind(at) == Kind::Scope {
-                at
-            } else {
-                self.after_template_arguments(at + 1)
-            };
-            while (self.kind(end), self.kind(end + 1)) == (Kind::Scope, Kind::Name) {
-                end = self.after_template_arguments(end + 2);
-            }
-            end = end.max(at + 1);
-            // An attribute may take arguments, but in `struct S f(…) PURE {` they are a function's.
-            let after = self.after_arguments(end);
-            let may_be_attribute = names.last().is_none_or(|last| {
-                is_macro_like(self.text(last.start)) && is_macro_like(self.text(at))
-            });
-            if may_be_attribute
-                && (self.kind(after) == Kind::Name || (names.is_empty() && self.is(after, b'{')))
-            {
-                end = after;
-            }
-            if self.text(at) != b"final" {
-                names.push(at..end);
-            }
-            at = end;
-        }
+        let (names, mut at) = self.tag_names(first);
         let has_bases = self.is(at, b':') && self.kind(at + 1) != Kind::Number;
         let is_forward = self.is(at, b';') && self.text(start) == b"class";
         // `struct S s{};` and `class C c;` declare variables.
@@ -263,5 +241,36 @@ impl Walker<'_, '_> {
             (true, b"enum") => self.enter(at, Self::enumerators),
             (true, _) => self.body(at, Place::Class(name.map(|name| name.start))),
         }
+    }
+
+    /// The names from `first` on, of which one may be a tag's and the rest macros, and their end.
+    fn tag_names(&self, first: usize) -> (Names, usize) {
+        let (mut names, mut at) = (Names::new(), first);
+        while matches!(self.kind(at), Kind::Name | Kind::Scope) && names.len() < 4 {
+            let mut end = if self.kind(at) == Kind::Scope {
+                at
+            } else {
+                self.after_template_arguments(at + 1)
+            };
+            while (self.kind(end), self.kind(end + 1)) == (Kind::Scope, Kind::Name) {
+                end = self.after_template_arguments(end + 2);
+            }
+            end = end.max(at + 1);
+            // An attribute may take arguments, but in `struct S f(…) PURE {` they are a function's.
+            let after = self.after_arguments(end);
+            let may_be_attribute = names.last().is_none_or(|last| {
+                is_macro_like(self.text(last.start)) && is_macro_like(self.text(at))
+            });
+            if may_be_attribute
+                && (self.kind(after) == Kind::Name || (names.is_empty() && self.is(after, b'{')))
+            {
+                end = after;
+            }
+            if self.text(at) != b"final" {
+                names.push(at..end);
+            }
+            at = end;
+        }
+        (names, at)
     }
 }

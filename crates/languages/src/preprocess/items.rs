@@ -150,17 +150,37 @@ impl Walker<'_, '_> {
     /// statement as `for` does. Returns its end.
     fn lone_macro(&mut self, at: usize, place: Place) -> Option<usize> {
         let end = self.after_arguments(at + 1);
+        if !self.stands_alone(at..end, place) {
+            return None;
+        }
+        let is_statement = end > at + 1
+            && match place {
+                Place::Block => true,
+                // Just above a declaration it is an attribute, and must not part it from its docs.
+                Place::File => {
+                    self.ends_items(end) || self.starts_paragraph(end) || self.is(end + 1, b'(')
+                }
+                _ => false,
+            };
+        if !is_statement || !(self.end_call(at + 1) || place == Place::Block) {
+            self.blank(at..end);
+        }
+        Some(end)
+    }
+
+    /// Whether a name, with its arguments if it has any, is no part of what follows.
+    fn stands_alone(&self, Range { start: at, end }: Range<usize>, place: Place) -> bool {
         let (next, has_arguments) = (self.kind(end), end > at + 1);
-        let is_last = matches!(next, Kind::Punct(b'}') | Kind::End);
+        let is_last = self.ends_items(end);
         let is_step = matches!(next, Kind::Punct(b'+' | b'-'))
             && self.kind(end + 1) == next
             && self.starts_line(end);
         if !(is_last || is_step || next.is_word() || next == Kind::Punct(b'{')) {
-            return None;
+            return false;
         }
         let is_macro = is_macro_like(self.text(at));
         let ends_line = next.is_word() && self.starts_line(end);
-        let is_lone = match (place, has_arguments) {
+        match (place, has_arguments) {
             (Place::Block, true) => match next {
                 Kind::Other => !matches!(self.text(end), b"and" | b"or" | b"xor"),
                 Kind::Name => ends_line || !matches!(self.kind(end + 1), Kind::Punct(b';' | b'=')),
@@ -173,21 +193,11 @@ impl Walker<'_, '_> {
                     && (is_last || (ends_line && !(is_macro && self.needs_type(end))))
             }
             (_, false) => is_macro && (is_last || (ends_line && self.starts_paragraph(end))),
-        };
-        if !is_lone {
-            return None;
         }
-        let is_statement = has_arguments
-            && match place {
-                Place::Block => true,
-                // Just above a declaration it is an attribute, and must not part it from its docs.
-                Place::File => is_last || self.starts_paragraph(end) || self.is(end + 1, b'('),
-                _ => false,
-            };
-        if !is_statement || !(self.end_call(at + 1) || place == Place::Block) {
-            self.blank(at..end);
-        }
-        Some(end)
+    }
+
+    fn ends_items(&self, at: usize) -> bool {
+        matches!(self.kind(at), Kind::Punct(b'}') | Kind::End)
     }
 
     /// Visits a macro's arguments and puts a semicolon after them, if need be in place of the last.

@@ -251,16 +251,7 @@ impl<'a> Survey<'a> {
                     suspects.extend(passed.map(|it| Opener { dedent: it.dedent.or(here), ..it }));
                     let Some(opener) = open.pop() else { continue };
                     indent = indent.min(opener.indent);
-                    let goes_on = self.lines.get(index + 1).is_some_and(|next| {
-                        next.indent > opener.indent
-                            && self.tokens[next.tokens.start].kind != Kind::Operator
-                    });
-                    let ends_line = tokens[position + 1..].iter().all(|it| it.text == b";");
-                    let is_early = match position {
-                        0 => line.indent > opener.indent,
-                        _ => byte == b'}' && opener.line < index && ends_line && goes_on,
-                    };
-                    if is_early {
+                    if self.closes_early(&opener, index, position) {
                         self.strays.push(token.start);
                     }
                     if position > 0 || line.indent != opener.indent {
@@ -271,6 +262,20 @@ impl<'a> Survey<'a> {
         }
         suspects.extend(open.into_iter().rev());
         self.group(suspects);
+    }
+
+    /// Whether indentation says that more belongs inside `opener`, which the token at `position`
+    /// in `line` closes.
+    fn closes_early(&self, opener: &Opener, line: usize, position: usize) -> bool {
+        if position == 0 {
+            return self.lines[line].indent > opener.indent;
+        }
+        let tokens = self.tokens(line);
+        let ends_line = tokens[position + 1..].iter().all(|it| it.text == b";");
+        let goes_on = self.lines.get(line + 1).is_some_and(|next| {
+            next.indent > opener.indent && self.tokens[next.tokens.start].kind != Kind::Operator
+        });
+        tokens[position].text == b"}" && opener.line < line && ends_line && goes_on
     }
 
     /// Gathers the openers, innermost first, that should have been closed at the same place.
