@@ -30,7 +30,7 @@ mod tokens;
 
 #[cfg(feature = "bash")]
 mod bash;
-#[cfg(any(feature = "c", feature = "cpp"))]
+#[cfg(feature = "c")]
 mod c;
 #[cfg(feature = "csharp")]
 mod csharp;
@@ -72,7 +72,7 @@ mod solidity;
 mod sql;
 #[cfg(feature = "swift")]
 mod swift;
-#[cfg(any(feature = "typescript", feature = "javascript"))]
+#[cfg(feature = "javascript")]
 mod typescript;
 #[cfg(any(feature = "html", feature = "css"))]
 mod web;

@@ -5,9 +5,8 @@ mod modules;
 
 use codefathom_link::{Protocol, Semantics};
 use codefathom_model::{Builtin, Operator};
-pub use extract::extract;
-pub use modules::modules;
 
+use self::{extract::extract, modules::modules};
 use crate::{
     Kin, Language, key,
     prelude::{Globals, prelude},
@@ -45,9 +44,9 @@ pub static CPP: Language = Language {
     ..Language::new("cpp", &KIN, extract)
 };
 
-pub static KIN: Kin = Kin { rules: &RULES, modules };
+static KIN: Kin = Kin { rules: &RULES, modules };
 
-pub static RULES: StaticRules = StaticRules {
+static RULES: StaticRules = StaticRules {
     semantics: Semantics {
         members_in_scope: true,
         overloads: true,

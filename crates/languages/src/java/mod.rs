@@ -6,10 +6,10 @@ use std::sync::Arc;
 
 use codefathom_link::{Modules, Protocol, Semantics, Tree};
 use codefathom_model::{Builtin, Key};
-pub use extract::extract;
 #[cfg(any(feature = "kotlin", feature = "scala"))]
 pub use extract::generated::generate;
 
+use self::extract::extract;
 use crate::{
     Kin, Language, ModuleSettings,
     dotted_packages::DottedPackages,
@@ -18,7 +18,7 @@ use crate::{
     static_rules::{StaticRules, keys},
 };
 
-pub fn modules(tree: &Arc<Tree>, _settings: &ModuleSettings) -> Box<dyn Modules> {
+fn modules(tree: &Arc<Tree>, _settings: &ModuleSettings) -> Box<dyn Modules> {
     Box::new(DottedPackages {
         tree: Arc::clone(tree),
         standard: &["java", "javax", "jdk", "sun", "kotlin", "scala"],
@@ -40,7 +40,7 @@ pub static LANGUAGE: Language = Language {
 
 pub static KIN: Kin = Kin { rules: &RULES, modules };
 
-pub static RULES: StaticRules = StaticRules {
+static RULES: StaticRules = StaticRules {
     semantics: SEMANTICS,
     library: ["java"],
     prelude: prelude!("Prelude.java"),

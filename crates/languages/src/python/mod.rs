@@ -6,9 +6,8 @@ pub(crate) mod parse;
 mod rules;
 
 pub use extract::extract;
-pub use modules::modules;
-pub use rules::PythonRules;
 
+use self::{modules::modules, rules::PythonRules};
 use crate::{Kin, Language};
 
 pub static LANGUAGE: Language = Language {

@@ -7,9 +7,8 @@ pub(crate) mod parse;
 mod rules;
 
 pub use extract::extract;
-pub use modules::modules;
-pub use rules::ScriptRules;
 
+use self::{modules::modules, rules::ScriptRules};
 use crate::{Kin, Language};
 
 pub static TYPESCRIPT: Language = Language {
@@ -33,4 +32,4 @@ pub static JAVASCRIPT: Language = Language {
     ..Language::new("javascript", &KIN, extract)
 };
 
-pub static KIN: Kin = Kin { rules: &ScriptRules, modules };
+static KIN: Kin = Kin { rules: &ScriptRules, modules };
