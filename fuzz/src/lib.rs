@@ -1,5 +1,6 @@
 //! What must hold for any input. Each check panics if it does not.
 
+mod mutate;
 mod project;
 mod stored;
 
@@ -8,8 +9,10 @@ use std::{path::Path, sync::LazyLock};
 use clap::{Args, Command, FromArgMatches};
 use codefathom_agents::Rewrite;
 use codefathom_host::Options;
-use codefathom_index::Index;
+use codefathom_index::{Index, workers};
+use rayon::ThreadPool;
 
+pub use crate::mutate::mutate;
 use crate::project::{ask, index_of};
 
 /// A check of one input.
@@ -25,6 +28,13 @@ pub fn check_named(name: &str) -> Option<Check> {
         "stored" => stored::check,
         _ => return None,
     })
+}
+
+/// Runs `check` on a worker, which is kept from one input to the next.
+pub fn run(check: Check, input: &str) {
+    static WORKER: LazyLock<ThreadPool> =
+        LazyLock::new(|| workers(Some(1)).expect("a thread can be started"));
+    WORKER.install(|| check(input));
 }
 
 /// What the checks ask about whose input is no project.
@@ -63,7 +73,7 @@ fn each_check_takes_its_seeds() {
         ("rewrite", include_str!("../seeds/rewrite.txt")),
         ("stored", include_str!("../seeds/stored.txt")),
     ] {
-        seeds.lines().for_each(check_named(name).expect("it is a check"));
+        seeds.lines().for_each(|seed| run(check_named(name).expect("it is a check"), seed));
     }
-    project::check(include_str!("../seeds/manifests.txt"));
+    run(project::check, include_str!("../seeds/manifests.txt"));
 }

@@ -1,7 +1,10 @@
 //! A project is indexed, asked about and exported.
 
+use std::sync::Arc;
+
 use clap::Command;
-use codefathom_index::{Error, Index, MemoryFiles, Snapshot, index_in_memory};
+use codefathom_index::{Error, Index, MemoryFiles, MemoryStore, Pipeline, Snapshot, Store};
+use codefathom_languages::ModuleSettings;
 use codefathom_model::{FileId, Span};
 use codefathom_operations::{Code, Export, Format, Location, OPERATIONS};
 
@@ -14,7 +17,13 @@ pub fn files_of(text: &str) -> MemoryFiles {
 }
 
 pub fn index_of(text: &str) -> Index {
-    index_in_memory(files_of(text).0).expect("any files can be indexed")
+    update(files_of(text), MemoryStore::default().begin()).expect("any files can be indexed")
+}
+
+pub fn update(files: MemoryFiles, store: impl Store + 'static) -> Result<Index, Error> {
+    let (listing, files, settings) = (files.listing(), Arc::new(files), &ModuleSettings::default());
+    let pipeline = Pipeline { files, settings, progress: &|_| {}, previous: None, leak: false };
+    Ok(pipeline.run(listing, Box::new(store))?.0)
 }
 
 pub fn check(text: &str) {
@@ -24,10 +33,23 @@ pub fn check(text: &str) {
             panic!("the facts of {} have {span:?}, which is no part of its text", info.path);
         }
     }
-    export(&index).expect("any index can be exported");
+    let exported = export(&index).expect("any index can be exported");
+    // This takes twice as long as all the rest, so most inputs go without.
+    if text.len().is_multiple_of(8) {
+        let updated = export(&after_an_edit(text).expect("it can be updated")).expect("and read");
+        assert_eq!(String::from_utf8(updated), String::from_utf8(exported), "it is stale");
+    }
     for question in ["dead", "doctor", "routes", "workspaces"] {
         ask(&index, &[question]);
     }
+}
+
+/// An index of `text` that was first made without one of its lines.
+fn after_an_edit(text: &str) -> Result<Index, Error> {
+    let (mut lines, store) = (Vec::from_iter(text.split('\n')), MemoryStore::default());
+    lines.remove(text.len() / 8 % lines.len());
+    update(files_of(&lines.join("\n")), store.begin())?;
+    update(files_of(text), store.begin())
 }
 
 fn stray_span(index: &Index, file: FileId) -> Result<Option<Span>, Error> {

@@ -1,13 +1,13 @@
 //! A damaged store gives the right answer, or says that it is damaged.
 
-use std::sync::{Arc, LazyLock};
+use std::sync::LazyLock;
 
-use codefathom_index::{Error, MemoryStore, Part, Pipeline, Row, Store};
-use codefathom_languages::ModuleSettings;
+use codefathom_index::{Error, MemoryStore, Part, Row, Store};
+use codefathom_model::{Body, Links, Outline, unpack};
 
 use crate::{
     SHOP,
-    project::{export, files_of},
+    project::{export, files_of, update},
 };
 
 /// Each four bytes of the input spoil one byte: they give its row, its place and the bits to flip.
@@ -36,7 +36,15 @@ impl<S: Store> Store for Damaged<S> {
     }
 
     fn get(&self, part: Part, row: Row) -> Result<Vec<u8>, Error> {
-        self.store.get(part, row).map(|it| self.spoil(row, it))
+        let bytes = self.spoil(row, self.store.get(part, row)?);
+        // Checksums keep nearly all damage from the decoder, which must not panic on the rest.
+        match part {
+            Part::Outline => _ = unpack::<Outline>(&bytes),
+            Part::Body => _ = unpack::<Body>(&bytes),
+            Part::Links => _ = unpack::<Links>(&bytes),
+            Part::Terms | Part::Records => {}
+        }
+        Ok(bytes)
     }
 
     fn add(&self, part: Part, bytes: &[u8]) -> Result<Row, Error> {
@@ -58,14 +66,11 @@ impl<S: Store> Store for Damaged<S> {
 pub fn check(blows: &str) {
     static SOUND: LazyLock<(MemoryStore, Vec<u8>)> = LazyLock::new(|| {
         let store = MemoryStore::default();
-        let built = files_of(SHOP).index(&ModuleSettings::default(), &store);
-        (store, export(&built.expect("the shop is indexed").0).expect("and exported"))
+        let built = update(files_of(SHOP), store.begin());
+        (store, export(&built.expect("the shop is indexed")).expect("and exported"))
     });
-    let (files, settings) = (files_of(SHOP), &ModuleSettings::default());
-    let (listing, files) = (files.listing(), Arc::new(files));
-    let pipeline = Pipeline { files, settings, progress: &|_| {}, previous: None, leak: false };
     let store = Damaged { store: SOUND.0.begin(), blows: blows.into() };
-    match pipeline.run(listing, Box::new(store)).map_err(Into::into).and_then(|it| export(&it.0)) {
+    match update(files_of(SHOP), store).map_err(Into::into).and_then(|it| export(&it)) {
         Ok(answer) => assert!(answer == SOUND.1, "the damage has changed the export"),
         Err(error) => assert_eq!(error.code, "index_damaged", "{error}"),
     }

@@ -64,7 +64,8 @@ fn fuzz(program: &Path, target: &str, folder: &Path, seconds: u32) -> Result<usi
         let left = u64::from(seconds).saturating_sub(started.elapsed().as_secs()).max(1);
         let mut fuzzer = Command::new(program);
         fuzzer.env("FUZZ_CHECK", if BY_LINE.contains(&target) { target } else { "project" });
-        fuzzer.env("RAYON_NUM_THREADS", "1").stderr(log.try_clone()?);
+        // With so many edges on each run, that schedule's bookkeeping would take half of the time.
+        fuzzer.args(["-entropic=0", "-print_funcs=0"]).stderr(log.try_clone()?);
         fuzzer.args(["-max_len=4096", "-timeout=10", &format!("-max_total_time={left}")]);
         fuzzer.arg(format!("-artifact_prefix={}/", findings.display())).arg(&corpus);
         if fuzzer.status()?.success() {
