@@ -4,7 +4,10 @@ use std::{
     fs::{self, File},
     io::{self, Read},
     path::{Path, PathBuf},
-    sync::{Arc, OnceLock},
+    sync::{
+        Arc, OnceLock,
+        atomic::{AtomicBool, Ordering::Relaxed},
+    },
     time::SystemTime,
 };
 
@@ -26,10 +29,12 @@ pub(crate) struct Disk {
     pub on_read: Option<OnRead>,
     /// The first file that turned out to be gone or other than it was listed.
     pub disturbed: OnceLock<String>,
+    /// Whether a file could not be read, for a cause that [may pass](may_pass).
+    pub has_faltered: AtomicBool,
 }
 
-impl Files for Disk {
-    fn read(&self, path: &str, size: u64, bytes: &mut Vec<u8>) -> io::Result<()> {
+impl Disk {
+    fn read_sized(&self, path: &str, size: u64, bytes: &mut Vec<u8>) -> io::Result<()> {
         use io::ErrorKind::{NotADirectory, NotFound};
         let disturbed = || _ = self.disturbed.set(path.to_owned());
         let mut file = open_at_once(&on_disk(&self.root, path)).inspect_err(|error| {
@@ -51,6 +56,16 @@ impl Files for Disk {
         Ok(())
     }
 
+    fn note(&self, error: &io::Error) {
+        self.has_faltered.fetch_or(may_pass(error), Relaxed);
+    }
+}
+
+impl Files for Disk {
+    fn read(&self, path: &str, size: u64, bytes: &mut Vec<u8>) -> io::Result<()> {
+        self.read_sized(path, size, bytes).inspect_err(|error| self.note(error))
+    }
+
     fn read_now(&self, path: &str, bytes: &mut Vec<u8>) -> io::Result<()> {
         // Resolving a path costs more than reading most files, and only a link needs it.
         let Some((file, size)) = open_plain(&on_disk(&self.root, path)) else {
@@ -67,7 +82,8 @@ impl Files for Disk {
 
     fn read_any(&self, path: &str) -> Option<Vec<u8>> {
         self.on_read.iter().for_each(|on_read| on_read(path));
-        read_public(&self.root, path, self.max_file_size.max(CONFIG_LIMIT), &self.secrets).ok()
+        let limit = self.max_file_size.max(CONFIG_LIMIT);
+        read_public(&self.root, path, limit, &self.secrets).inspect_err(|it| self.note(it)).ok()
     }
 
     fn read_listed(&self, path: &str) -> Option<Vec<u8>> {
@@ -80,6 +96,13 @@ impl Files for Disk {
         let is_read = metadata.len() <= self.max_file_size;
         settled_stamp(&metadata, SystemTime::now()).map(|it| Stamp(it.0 ^ u64::from(is_read)))
     }
+}
+
+/// Whether a failure may end with no change to any file, as when descriptors have run out.
+pub(crate) fn may_pass(error: &io::Error) -> bool {
+    use io::ErrorKind::{InvalidFilename, NotADirectory, NotFound, PermissionDenied};
+    error.raw_os_error().is_some()
+        && !matches!(error.kind(), NotFound | NotADirectory | PermissionDenied | InvalidFilename)
 }
 
 /// Does not wait for a writer if a pipe has taken the file's place since it was listed.

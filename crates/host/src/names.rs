@@ -20,17 +20,22 @@ pub(crate) fn spell_bytes(name: &[u8]) -> Cow<'_, str> {
     str::from_utf8(name).map_or_else(legacy, Cow::Borrowed)
 }
 
-/// Where `path` from `root` is on disk.
+/// The same for a path, each of whose names may be in either encoding.
+pub(crate) fn spell_path(path: &[u8]) -> String {
+    Vec::from_iter(path.split(|&byte| byte == b'/').map(spell_bytes)).join("/")
+}
+
+/// Where `path` from `root` is on disk. What is not there yet is named in UTF-8.
 pub(crate) fn on_disk(root: &Path, path: &str) -> PathBuf {
     let exists = |path: &PathBuf| path.symlink_metadata().is_ok();
     let plain = root.join(path);
     if path.is_ascii() || exists(&plain) {
         return plain;
     }
-    let found = path.split_terminator('/').try_fold(root.to_owned(), |folder, name| {
-        Some(folder.join(name)).filter(exists).or_else(|| legacy_child(&folder, name))
-    });
-    found.unwrap_or(plain)
+    path.split_terminator('/').fold(root.to_owned(), |folder, name| {
+        let plain = folder.join(name);
+        legacy_child(&folder, name).filter(|it| !exists(&plain) && exists(it)).unwrap_or(plain)
+    })
 }
 
 #[cfg(unix)]

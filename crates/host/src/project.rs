@@ -148,7 +148,7 @@ impl Project {
     /// Refreshes the index and writes it to `file`, which [`Start::File`] can then name anywhere.
     pub fn save(&self, start: Start, file: &Path) -> Result<(Index, Report), Error> {
         let save = |start| {
-            let Updated { index, report, store } = self.update(start)?;
+            let Updated { index, report, store, .. } = self.update(start)?;
             archive::write(&store, file).map(|()| (index, report))
         };
         match save(start) {

@@ -1,7 +1,10 @@
 //! One update of the index: finding a store to start from, and trying again when the store is
 //! damaged or the files do not hold still.
 
-use std::{path::Path, sync::Arc};
+use std::{
+    path::Path,
+    sync::{Arc, atomic::Ordering::Relaxed},
+};
 
 use codefathom_index::{Error as IndexError, Index, Listing, Pipeline, Report};
 
@@ -51,6 +54,8 @@ pub(crate) struct Updated {
     pub report: Report,
     /// Shares the snapshot's transaction.
     pub store: SqliteStore,
+    /// Whether a file could not be read, for a cause that may pass.
+    pub has_faltered: bool,
 }
 
 impl Update<'_> {
@@ -155,6 +160,7 @@ impl Update<'_> {
         };
         store.salt(&mut listing);
         let (index, report) = workers.install(|| pipeline.run(listing, Box::new(store.clone())))?;
-        Ok((Updated { index, report, store }, disk.disturbed.get().cloned()))
+        let has_faltered = disk.has_faltered.load(Relaxed);
+        Ok((Updated { index, report, store, has_faltered }, disk.disturbed.get().cloned()))
     }
 }

@@ -125,7 +125,7 @@ impl Writer {
         let mut stage = || {
             let place = self.place(&change.path)?;
             let old = or_absent(fs::symlink_metadata(&place))?;
-            if old.as_ref().is_some_and(|it| it.permissions().readonly()) {
+            if old.as_ref().is_some_and(|it| is_read_only(&place, it)) {
                 return Err(io::Error::other("it is read-only"));
             }
             let mut new = None;
@@ -147,8 +147,14 @@ impl Writer {
 fn swap_in(staged: &mut [Staged]) -> Result<(), Error> {
     for position in 0..staged.len() {
         let Err(error) = staged[position].apply() else { continue };
-        let left = staged[..position].iter().rev().filter(|it| it.take_back().is_err());
-        let left: Vec<_> = left.map(|it| it.change.path.as_str()).collect();
+        let mut left = Vec::new();
+        for done in staged[..position].iter().rev() {
+            // A new file may now be the only copy of one that was moved there.
+            let is_needed = done.change.before.is_none() && !left.is_empty();
+            if is_needed || done.take_back().is_err() {
+                left.push(done.change.path.as_str());
+            }
+        }
         let failure = cannot("write", &staged[position].change.path)(error);
         return Err(match left.join(", ") {
             none if none.is_empty() => failure,
@@ -174,6 +180,16 @@ impl Staged<'_> {
         };
         Ok(write_beside(&self.place, bytes, self.old.as_ref())?.persist(&self.place)?)
     }
+}
+
+/// A rename would replace even a file that only its owner may write to.
+#[cfg_attr(not(unix), expect(unused_variables))]
+fn is_read_only(place: &Path, metadata: &Metadata) -> bool {
+    #[cfg(unix)]
+    if rustix::fs::access(place, rustix::fs::Access::WRITE_OK).is_err() {
+        return true;
+    }
+    metadata.permissions().readonly()
 }
 
 #[cfg(unix)]
@@ -251,5 +267,21 @@ mod tests {
         for (path, text) in [("removed", "old"), ("replaced", "old"), ("taken", "theirs")] {
             assert_eq!(fs::read_to_string(root.join(path)).unwrap(), text);
         }
+    }
+
+    #[test]
+    fn a_move_that_cannot_be_taken_back_keeps_its_copy() {
+        let folder = tempfile::tempdir().unwrap();
+        let (root, writer) = (folder.path(), Writer::new(folder.path()));
+        let text = || Some(Vec::from("text"));
+        let changes = [("new", None, text()), ("gone/old", text(), None), ("taken", None, text())]
+            .map(|(path, before, after)| Change { path: path.into(), before, after });
+        let mut staged =
+            changes.each_ref().map(|it| writer.stage(it, None, &mut Vec::new()).unwrap());
+        fs::write(root.join("taken"), "theirs").unwrap();
+
+        let error = swap_in(&mut staged).unwrap_err().to_string();
+        assert!(error.ends_with("cannot restore gone/old, new"), "{error}");
+        assert_eq!(writer.read("new").unwrap(), text());
     }
 }

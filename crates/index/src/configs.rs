@@ -39,6 +39,13 @@ impl Resolver {
         Self { families, problems, reads }
     }
 
+    /// Whether a config has changed that it read for a draft, and that `recorded` therefore lacks.
+    pub fn is_outdated(&self, recorded: &Resolution, files: &dyn Files) -> bool {
+        let reads = self.reads.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut unrecorded = reads.iter().filter(|it| !recorded.configs.contains_key(it.0));
+        unrecorded.any(|(path, &hash)| files.read_any(path).as_deref().map(xxh3_64) != hash)
+    }
+
     /// Notes the problems, and adds this run's reads to those behind the links that were kept.
     pub fn record(&self, resolution: &mut Resolution) {
         resolution.problems.clone_from(&self.problems);

@@ -88,7 +88,9 @@ impl Pipeline<'_> {
             is_reset || !run.changes.paths.is_empty() || !run.changes.configs.is_empty();
 
         // Setting up module look-up and a prelude is work for one thread, so it runs beside parsing.
-        let kept = run.contents.resolver.take().filter(|_| !has_new_tree);
+        let recorded = &run.contents.manifest.head.resolution;
+        let holds = |it: &Arc<Resolver>| !has_new_tree && !it.is_outdated(recorded, &*self.files);
+        let kept = run.contents.resolver.take().filter(holds);
         let cell = kept.map(OnceLock::from).unwrap_or_default();
         let resolver =
             || cell.get_or_init(|| Arc::new(Resolver::new(&self.files, entries, self.settings)));

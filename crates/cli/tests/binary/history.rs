@@ -110,6 +110,32 @@ fn missing_history_is_named() {
 }
 
 #[test]
+fn a_move_is_seen_once_a_partial_clone_has_its_contents() {
+    let sandbox = repository();
+    sandbox.write("old.py", LONG);
+    commit(&sandbox, &[]);
+    git(&sandbox, "mv old.py new.py");
+    commit(&sandbox, &["new.py"]);
+    git(&sandbox, "config uploadpack.allowFilter true");
+    git(&sandbox, "clone --no-local --filter=blob:none . ../partial");
+    assert!(churn(&sandbox, "--root ../partial").contains(&"new.py 1".into()));
+    git(&sandbox, "-C ../partial log --patch");
+    assert!(churn(&sandbox, "--root ../partial").contains(&"new.py 2".into()));
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_name_that_is_not_utf8_has_its_history() {
+    use std::{ffi::OsStr, os::unix::ffi::OsStrExt};
+    let sandbox = repository();
+    sandbox.write("été/a.txt", "");
+    fs::write(sandbox.path("été").join(OsStr::from_bytes(b"caf\xE9.py")), LONG).unwrap();
+    commit(&sandbox, &[]);
+    assert!(churn(&sandbox, "").contains(&"été/café.py 1".into()));
+    assert!(sandbox.run("review --staged").answer().starts_with("No changes"));
+}
+
+#[test]
 fn a_commit_is_read_once_and_damage_to_what_is_kept_is_mended() {
     let sandbox = repository();
     let first = churn(&sandbox, "");

@@ -74,6 +74,6 @@ impl Inventory {
 impl Repository {
     /// A path from the repository's top as one from the root, if it lies there.
     pub(super) fn below_root(&self, path: &BStr) -> Option<String> {
-        names::spell_bytes(path).strip_prefix(&self.prefix).map(str::to_owned)
+        names::spell_path(path).strip_prefix(&self.prefix).map(str::to_owned)
     }
 }

@@ -17,7 +17,7 @@ use super::{Repository, inventory::Inventory, unreadable};
 use crate::{names, settings::Settings, walk};
 
 /// The work tree, ready to be compared with revisions.
-pub(super) struct WorkTree<'a> {
+pub(super) struct Comparer<'a> {
     repository: &'a Repository,
     root: &'a Path,
     settings: &'a Settings,
@@ -28,7 +28,7 @@ pub(super) struct WorkTree<'a> {
     hashes: Vec<Option<ObjectId>>,
 }
 
-impl<'a> WorkTree<'a> {
+impl<'a> Comparer<'a> {
     pub fn new(
         repository: &'a Repository,
         root: &'a Path,
@@ -110,7 +110,9 @@ impl<'a> WorkTree<'a> {
         match (self.current.read_now(file, &mut own), &other.bytes) {
             (Ok(()), Some(other)) => decode(&own).is_some_and(|own| Some(own) == decode(other)),
             (Ok(()), None) => false,
-            // What is too large to be read can only be told by its size.
+            // Git knows its hash, and that is another.
+            (Err(_), _) if self.hashes[file.index()].is_some() => false,
+            // What cannot be read can only be told by its size.
             (Err(_), _) => {
                 let on_disk = names::on_disk(self.root, &self.current.files()[file.index()].path);
                 on_disk.metadata().is_ok_and(|it| it.len() == other.entry.size)

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use codefathom_index::{Base, Difference, Error, Head, Revision, Revisions, Sides, Snapshot};
 use gix::ObjectId;
 
-use super::{Repository, inventory::Inventory, overlay::WorkTree, unreadable};
+use super::{Repository, inventory::Inventory, overlay::Comparer, unreadable};
 use crate::{GitTree, Options, settings};
 
 /// Where the default branch is looked for, in order.
@@ -46,7 +46,7 @@ impl Revisions for GitRevisions {
         let settings = settings.map_err(|error| Error::System(error.to_string()))?;
         let index = GitTree::around(&self.root).map_or(Ok(None), GitTree::into_index);
         let index = index.map_err(unreadable)?;
-        let tree = WorkTree::new(&repository, &self.root, &settings, current, index.as_ref());
+        let tree = Comparer::new(&repository, &self.root, &settings, current, index.as_ref());
         let revision = |Named { name, commit }| {
             let files = commit.map(|it| Inventory::of_commit(&repository, it)).transpose()?;
             let overlay = tree.overlay(&files.unwrap_or_default())?;

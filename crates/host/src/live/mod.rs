@@ -13,14 +13,23 @@ mod watcher;
 mod watcher;
 mod witness;
 
-use std::{collections::BTreeMap, fs, path::Path, sync::Arc, time::SystemTime};
+use std::{
+    collections::BTreeMap,
+    fs, io,
+    path::Path,
+    sync::{
+        Arc,
+        atomic::{AtomicBool, Ordering::Relaxed},
+    },
+    time::SystemTime,
+};
 
-use codefathom_index::{Entry, Index, Listing, Report, Snapshot};
+use codefathom_index::{Index, Listing, Report, Snapshot};
 use watcher::Watcher;
 use witness::Witnesses;
 
 use crate::{
-    Buffers, Error, Project, Start, UserSettings,
+    Buffers, Error, Project, Start, UserSettings, disk,
     names::on_disk,
     settings,
     sqlite::{SqliteStore, Version},
@@ -132,7 +141,9 @@ impl Live {
         let survey = || known.take().map_or_else(|| lookout.walk(project), Ok);
         let update =
             Update { project, lease: &lease, previous: previous.as_ref().map(|it| &*it.index) };
-        let Updated { index, mut report, store } = update.run(Start::Stored, survey)?;
+        let Updated { index, mut report, store, has_faltered } =
+            update.run(Start::Stored, survey)?;
+        lookout.survey.take_if(|_| has_faltered);
         // The log could not be emptied while the older snapshot was open.
         drop(previous);
         store.trim_log()?;
@@ -195,8 +206,10 @@ impl Lookout {
         witnesses.add(root, settings::FILE);
         UserSettings::file(&project.options).iter().for_each(|file| witnesses.add_outside(file));
         let settings = Arc::new(settings::load(project)?);
-        let (listing, watched) = watcher
-            .renew(|watcher| project.list_for(&Scout { root, watcher, witnesses }, &settings));
+        let has_faltered = &AtomicBool::new(false);
+        let (listing, watched) = watcher.renew(|watcher| {
+            project.list_for(&Scout { root, watcher, witnesses, has_faltered }, &settings)
+        });
         let (listing, on_read) = match watched {
             Ok(()) => {
                 let listing = listing?;
@@ -209,7 +222,8 @@ impl Lookout {
             }
         };
         let survey = Survey { settings, listing, on_read };
-        self.survey = self.watcher.is_some().then(|| survey.clone());
+        let is_lasting = self.watcher.is_some() && !has_faltered.load(Relaxed);
+        self.survey = is_lasting.then(|| survey.clone());
         Ok(survey)
     }
 
@@ -226,6 +240,7 @@ struct Scout<'a> {
     root: &'a Path,
     watcher: &'a Watcher,
     witnesses: &'a Witnesses,
+    has_faltered: &'a AtomicBool,
 }
 
 impl Observer for Scout<'_> {
@@ -236,6 +251,10 @@ impl Observer for Scout<'_> {
 
     fn alias(&self, path: &str) {
         self.witnesses.add(self.root, path);
+    }
+
+    fn failure(&self, error: &io::Error) {
+        self.has_faltered.fetch_or(disk::may_pass(error), Relaxed);
     }
 }
 
@@ -262,15 +281,14 @@ fn edited(listing: &Listing, root: &Path, touched: &Touched) -> Option<Vec<usize
 /// Renews the `edited` entries, and those that were too new to have a stamp.
 fn look_again(survey: &mut Survey, root: &Path, edited: &[usize]) -> Option<()> {
     let (files, now) = (&mut survey.listing.files, SystemTime::now());
-    edited.iter().for_each(|&position| files[position].stamp = None);
-    let may_be_code = |position, entry: &Entry| {
-        entry.info.language.is_some() || edited.binary_search(&position).is_ok()
-    };
     for (position, entry) in files.iter_mut().enumerate() {
-        if entry.stamp.is_none() && may_be_code(position, entry) {
+        let is_edited = edited.binary_search(&position).is_ok();
+        if is_edited || entry.stamp.is_none() && entry.info.language.is_some() {
             let path = &*entry.info.path;
             let metadata = || fs::metadata(on_disk(root, path));
             *entry = walk::entry(root, path, metadata, survey.settings.max_file_size, now)?;
+            // A write through a memory map may have left the file's times as they were.
+            entry.stamp.take_if(|_| is_edited);
         }
     }
     Some(())

@@ -35,6 +35,9 @@ pub(crate) trait Observer: Sync {
 
     /// A symbolic or hard link: a name for something that can be changed through another name.
     fn alias(&self, _path: &str) {}
+
+    /// Why a folder could not be listed. This alone is told afterwards.
+    fn failure(&self, _error: &io::Error) {}
 }
 
 impl Observer for () {}
@@ -142,6 +145,12 @@ impl Walker<'_> {
         for child in children {
             path.truncate(folder.path.len());
             path.push_str(&child.name);
+            if child.kind.is_file()
+                && is_steering(&child.name)
+                && child.entry.metadata().is_ok_and(|it| stamps::is_hard_linked(&it))
+            {
+                self.observer.alias(&path);
+            }
             let verdict = self.policy.judge(scope, &path, &child.name, child.kind.is_dir());
             if child.kind.is_dir() {
                 path.push('/');
@@ -203,17 +212,20 @@ impl Walker<'_> {
                 Err(cause) => self.skip(path, cause),
             },
             Err(error) if error.kind() == io::ErrorKind::NotFound => {}
-            Err(error) => self.skip(path, SkipCause::Failed(error.to_string())),
+            Err(error) => {
+                self.observer.failure(&error);
+                self.skip(path, SkipCause::Failed(error.to_string()));
+            }
         }
     }
 
-    fn entry(&self, path: &str, metadata: impl FnOnce() -> io::Result<Metadata>) -> Option<Entry> {
-        let observed = || {
-            metadata().inspect(|metadata| {
-                if stamps::is_hard_linked(metadata) {
-                    self.observer.alias(path);
-                }
-            })
+    fn entry(&self, path: &str, metadata: impl Fn() -> io::Result<Metadata>) -> Option<Entry> {
+        let observed = || match metadata() {
+            Ok(first) if stamps::is_hard_linked(&first) => {
+                self.observer.alias(path);
+                metadata()
+            }
+            first => first,
         };
         entry(self.root, path, observed, self.max_file_size, self.started)
     }

@@ -3,7 +3,14 @@
 #![cfg(target_os = "linux")]
 #![expect(clippy::unwrap_used, reason = "a test's helpers fail as the test does")]
 
-use std::{fs, io::Write, os::unix::fs::symlink, sync::Arc};
+use std::{
+    env, fs,
+    io::Write,
+    iter,
+    os::unix::fs::symlink,
+    process::Command,
+    sync::{Arc, Mutex, Once},
+};
 
 use codefathom_host::{Index, Live, Options, Project};
 use codefathom_index::Snapshot;
@@ -69,6 +76,55 @@ fn an_unchanged_tree_and_a_plain_edit_cost_no_walk() {
 }
 
 #[test]
+fn an_edit_among_old_files_is_seen() {
+    let sandbox = Sandbox::new("b.py");
+    sandbox.write("a.py", "x = 1");
+    sandbox.settle();
+    let mut live = Live::new(sandbox.project());
+    check(&sandbox, &mut live);
+    sandbox.write("a.py", "y = 1");
+    assert!(check(&sandbox, &mut live).contains("y = 1"));
+    assert_eq!(live.walks(), 1);
+}
+
+#[test]
+fn a_config_that_only_a_buffer_needed_is_followed() {
+    let sandbox = Sandbox::new("");
+    let main = |module| format!("package main\nimport \"{module}/u\"\n");
+    sandbox.write("go.mod", "module a");
+    sandbox.write("u/u.go", "package u");
+    sandbox.write("main.go", "package main");
+    let mut live = Live::new(sandbox.project());
+    live.refresh_with(&[("main.go".into(), main("a").into())].into()).unwrap();
+    sandbox.write("go.mod", "module b");
+    sandbox.write("main.go", main("b"));
+    check(&sandbox, &mut live);
+}
+
+#[test]
+fn a_failure_that_passes_is_not_kept() {
+    // This uses up the descriptors of its process, so it takes one of its own.
+    if env::var_os("HAS_FEW_DESCRIPTORS").is_none() {
+        let mut alone = Command::new("sh");
+        alone.args(["-c", r#"ulimit -n 128 && "$0" a_failure_that_passes_is_not_kept"#]);
+        let output = alone.arg(env::current_exe().unwrap()).env("HAS_FEW_DESCRIPTORS", "").output();
+        let report = String::from_utf8(output.unwrap().stdout).unwrap();
+        return assert!(report.contains("ok. 1 passed"), "{report}");
+    }
+    let mut sandbox = Sandbox::new("a.py b.py");
+    let (held, has_failed) = (Mutex::new(Vec::new()), Once::new());
+    sandbox.options.threads = Some(1);
+    sandbox.options.progress = Some(Arc::new(move |_| {
+        let mut held = held.lock().unwrap();
+        held.clear();
+        has_failed.call_once(|| held.extend(iter::from_fn(|| fs::File::open("/dev/null").ok())));
+    }));
+    let mut live = Live::new(sandbox.project());
+    assert!(dump(&live.refresh().unwrap().0).contains("Too many open files"));
+    check(&sandbox, &mut live);
+}
+
+#[test]
 fn files_and_folders_are_followed() {
     let sandbox = Sandbox::new("a.py pkg/b.py");
     let path = |path| sandbox.root.join(path);
@@ -125,6 +181,8 @@ fn configs_in_skipped_folders_and_the_targets_of_links_are_followed() {
     symlink("node_modules/m/m.py", sandbox.root.join("soft.py")).unwrap();
     symlink("node_modules/m/n.py", sandbox.root.join("dangling.py")).unwrap();
     fs::hard_link(sandbox.outer.join("outside.py"), sandbox.root.join("hard.py")).unwrap();
+    sandbox.write("../rules", "");
+    fs::hard_link(sandbox.outer.join("rules"), sandbox.root.join(".fathomignore")).unwrap();
     follow(
         &sandbox,
         &[
@@ -133,6 +191,7 @@ fn configs_in_skipped_folders_and_the_targets_of_links_are_followed() {
             &|| sandbox.write("node_modules/m/n.py", "n = 1"),
             &|| sandbox.write("../outside.py", "o = 1"),
             &|| sandbox.write(".cache/base.json", base("one")),
+            &|| sandbox.write("../rules", "two"),
         ],
     );
 }

@@ -1,6 +1,5 @@
 //! Projects in temporary folders, from the walk to the store.
 
-mod git;
 mod live;
 mod places;
 mod sandbox;
@@ -8,4 +7,5 @@ mod secrets;
 mod store;
 mod transfer;
 mod walk;
+mod walk_git;
 mod writer;

@@ -39,6 +39,11 @@ impl Sandbox {
         fs::write(path, content).unwrap();
     }
 
+    /// Waits until the files' times can be trusted. Before that, every refresh reads every file.
+    pub fn settle(&self) {
+        std::thread::sleep(std::time::Duration::from_millis(2100));
+    }
+
     /// Runs git in `folder`, without the user's own config.
     pub fn git(&self, folder: &str, arguments: &str) {
         let config = ["user.name=A", "user.email=a@example.com", "protocol.file.allow=always"];

@@ -48,9 +48,11 @@ fn an_edit_that_keeps_size_and_time_is_seen() {
     sandbox.write("a.py", "x = 1");
     let file = fs::File::options().write(true).open(sandbox.root.join("a.py")).unwrap();
     let modified = file.metadata().unwrap().modified().unwrap();
+    sandbox.settle();
     let (before, _) = sandbox.project().refresh(false).unwrap();
     sandbox.write("a.py", "y = 1");
     file.set_modified(modified).unwrap();
+    sandbox.settle();
     assert_eq!(before.text(A).unwrap_err().code(), "file_changed");
     let (after, report) = sandbox.project().refresh(false).unwrap();
     assert_eq!((report.changed, &*after.text(A).unwrap()), (1, "y = 1"));

@@ -49,3 +49,10 @@ fn nothing_outside_the_root_is_read_or_written() {
     }
     assert_eq!(fs::read(&absolute).unwrap(), b"");
 }
+
+#[test]
+fn a_new_file_is_named_in_utf8() {
+    let sandbox = Sandbox::new("");
+    Writer::new(&sandbox.root).commit(&[change("été/café.md", None, Some("x"))]).unwrap();
+    assert_eq!(fs::read(sandbox.root.join("été/café.md")).unwrap(), b"x");
+}

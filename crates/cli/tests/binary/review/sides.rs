@@ -129,6 +129,18 @@ fn converted_line_ends_are_no_change() {
 }
 
 #[test]
+fn a_file_too_large_to_read_is_told_by_its_hash() {
+    let large = |letter: &str| letter.repeat(200);
+    let sandbox = repository(&[("fathom.toml", "max_file_size = 100"), ("a.py", &large("a"))]);
+    sandbox.write("a.py", &large("b"));
+    // Git does not trust what it notes of a file that is as new as its index.
+    let file = fs::File::options().write(true).open(sandbox.path("a.py")).unwrap();
+    file.set_modified(std::time::UNIX_EPOCH + std::time::Duration::from_secs(1 << 30)).unwrap();
+    git(&sandbox, "add --all");
+    assert_eq!(files(&sandbox, "--staged"), ["edited a.py"]);
+}
+
+#[test]
 fn a_revision_leaves_out_what_the_work_tree_would() {
     let gone = [
         ".env",

@@ -9,7 +9,7 @@ use gix::{
 use serde::{Deserialize, Serialize};
 
 use super::renames::{Blob, sources};
-use crate::git::unreadable;
+use crate::{git::unreadable, names::spell_path};
 
 /// A file that a commit edited, added or moved. `P` stands for a path.
 #[derive(Serialize, Deserialize)]
@@ -40,25 +40,27 @@ impl<P> Change<P> {
 }
 
 /// The changes from `parent`, or from nothing, to `commit`. A removed file is not among them.
+/// Contents that would be compared, if a partial clone had them, go to `lacking`.
 pub(super) fn between(
     git: &gix::Repository,
     parent: Option<ObjectId>,
     commit: ObjectId,
+    lacking: &dyn Fn(ObjectId),
 ) -> Result<Vec<Change<String>>, Error> {
     let (mut changes, mut added, mut removed) = (Vec::new(), Vec::new(), Vec::new());
     for record in records(git, parent, commit)? {
         match record {
             Record::Addition { entry_mode, oid, path, .. } if entry_mode.is_blob() => {
-                added.push(Blob { path: path.to_string(), id: oid });
+                added.push(Blob { path: spell_path(&path), id: oid });
             }
             Record::Deletion { entry_mode, oid, path, .. } if entry_mode.is_blob() => {
-                removed.push(Blob { path: path.to_string(), id: oid });
+                removed.push(Blob { path: spell_path(&path), id: oid });
             }
             Record::Modification { entry_mode, previous_oid, oid, path, .. }
                 if entry_mode.is_blob() && previous_oid != oid =>
             {
                 changes.push(Change {
-                    path: path.to_string(),
+                    path: spell_path(&path),
                     origin: Origin::Here,
                     is_edited: true,
                 });
@@ -66,8 +68,7 @@ pub(super) fn between(
             _ => {}
         }
     }
-    // A partial clone lacks old contents, and nothing is ever fetched.
-    let content = |id| Some(git.find_blob(id).ok()?.take_data());
+    let content = |id| Some(git.find_blob(id).inspect_err(|_| lacking(id)).ok()?.take_data());
     let sources = sources(&added, &removed, content);
     changes.extend(added.into_iter().zip(sources).map(|(blob, source)| Change {
         origin: source.map_or(Origin::New, |it| Origin::Moved(it.path.clone())),

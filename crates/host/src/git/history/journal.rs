@@ -3,6 +3,11 @@
 //! Comparing trees is what takes time, and a commit's changes are the same for ever. So the journal
 //! of a new head takes all that it can from the last one.
 
+use std::{
+    collections::BTreeSet,
+    sync::{Mutex, PoisonError},
+};
+
 use codefathom_index::{Error, Shelf, Volume};
 use gix::{ObjectId, oid};
 use rayon::prelude::*;
@@ -24,6 +29,8 @@ pub(super) struct Journal {
     pub paths: Vec<String>,
     /// The commits whose parents a shallow clone lacks, sorted.
     cuts: Vec<Id>,
+    /// The contents that a partial clone lacked. Once git has fetched one, it may show a move.
+    lacking: BTreeSet<Id>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -51,7 +58,9 @@ impl Journal {
         cuts.sort_unstable();
 
         let volumes = shelf.map(Shelf::volumes).unwrap_or_default();
-        let kept = volumes.iter().filter_map(|it| Self::open(&**it)).find(|it| it.cuts == cuts);
+        let holds =
+            |it: &Self| it.cuts == cuts && !it.lacking.iter().any(|id| git.has_object(id.0));
+        let kept = volumes.iter().filter_map(|it| Self::open(&**it)).find(holds);
         let mut journal = kept.unwrap_or(Self { cuts, ..Self::default() });
         if journal.entries.last().is_none_or(|last| last.id.0 != head) {
             let unread = journal.walk(git, Id(head))?;
@@ -131,13 +140,16 @@ impl Journal {
 
     fn read_changes(&mut self, git: &gix::Repository, unread: &[usize]) -> Result<(), Error> {
         let shared = git.clone().into_sync();
+        let lacking = Mutex::new(&mut self.lacking);
+        let lacks = |id| _ = lacking.lock().unwrap_or_else(PoisonError::into_inner).insert(Id(id));
         let read_run = |run: &[usize]| -> Result<Vec<_>, Error> {
             let mut git = shared.to_thread_local();
             git.object_cache_size(8 << 20);
             // Packs hold older trees as differences from newer ones, so this is the cheap way.
             let entries = run.iter().rev().map(|&position| (position, &self.entries[position]));
             let read = |(position, entry): (usize, &Entry)| {
-                Ok((position, between(&git, entry.parents.first().map(|it| it.0), entry.id.0)?))
+                let parent = entry.parents.first().map(|it| it.0);
+                Ok((position, between(&git, parent, entry.id.0, &lacks)?))
             };
             entries.map(read).collect()
         };
