@@ -5,7 +5,7 @@ use std::sync::Arc;
 use clap::Command;
 use codefathom_index::{Error, Index, MemoryFiles, MemoryStore, Pipeline, Snapshot, Store};
 use codefathom_languages::ModuleSettings;
-use codefathom_model::{FileId, Span};
+use codefathom_model::{Facts, FileId, SkipCause};
 use codefathom_operations::{Code, Export, Format, Location, OPERATIONS};
 
 /// Each file follows a line `--- path`. Paths are as a walk would give them.
@@ -28,9 +28,14 @@ pub fn update(files: MemoryFiles, store: impl Store + 'static) -> Result<Index, 
 
 pub fn check(text: &str) {
     let index = index_of(text);
-    for (number, info) in index.files().iter().enumerate().filter(|it| it.1.has_facts()) {
-        if let Some(span) = stray_span(&index, FileId::new(number)).expect("it can be read") {
-            panic!("the facts of {} have {span:?}, which is no part of its text", info.path);
+    for (number, info) in index.files().iter().enumerate() {
+        let file = FileId::new(number);
+        if let (Some(language), Some(SkipCause::TooComplex)) = (info.language, &info.declined) {
+            let facts = language.extract(&info.path, &index.text(file).expect("it is text"));
+            assert!(facts.is_err(), "{} is small, but uses up the linker's budget", info.path);
+        } else if info.has_facts() {
+            let verdict = validate(&index, file).expect("it can be read");
+            verdict.unwrap_or_else(|why| panic!("in {}, {why}", info.path));
         }
     }
     let exported = export(&index).expect("any index can be exported");
@@ -52,13 +57,9 @@ fn after_an_edit(text: &str) -> Result<Index, Error> {
     update(files_of(text), store.begin())
 }
 
-fn stray_span(index: &Index, file: FileId) -> Result<Option<Span>, Error> {
-    let (outline, body, text) = (index.outline(file)?, index.body(file)?, index.text(file)?);
-    let declared = outline.decls.iter().flat_map(|it| [it.span, it.signature, it.doc]);
-    let names = outline.decls.iter().map(|it| Span::new(it.name_start, it.name_start));
-    let used = outline.imports.iter().map(|it| it.span).chain(body.nodes.iter().map(|it| it.span));
-    let mut spans = declared.chain(names).chain(used);
-    Ok(spans.find(|it| text.get(it.start as usize..it.end as usize).is_none()))
+fn validate(index: &Index, file: FileId) -> Result<Result<(), String>, Error> {
+    let facts = Facts { outline: index.outline(file)?.clone(), body: index.body(file)?.clone() };
+    Ok(facts.validate(&index.text(file)?))
 }
 
 pub fn export(index: &Index) -> Result<Vec<u8>, codefathom_operations::Error> {

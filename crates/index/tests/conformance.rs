@@ -7,7 +7,7 @@ use std::{collections::BTreeSet, thread};
 use codefathom_index::{Snapshot, index_in_memory};
 use codefathom_languages::{LANGUAGES, Language};
 use codefathom_link::STACK_SIZE;
-use codefathom_model::{DeclId, DeclKind, Facts, FileId, Outcome, Span};
+use codefathom_model::{DeclKind, Facts, FileId, Outcome};
 use common::{Fixture, Shown};
 
 /// A file in the language under test.
@@ -71,7 +71,7 @@ impl Sample {
     /// The facts of `text` in this file's place, once they are found to be well formed.
     fn facts(&self, text: &str) -> Result<Option<Facts>, String> {
         let Ok(facts) = self.language.extract(&self.path, text) else { return Ok(None) };
-        well_formed(&facts, text).map_err(|why| format!("{why}, in:\n{text}"))?;
+        facts.validate(text).map_err(|why| format!("{why}, in:\n{text}"))?;
         Ok(Some(facts))
     }
 
@@ -83,27 +83,6 @@ impl Sample {
         });
         Ok(symbols.collect())
     }
-}
-
-fn well_formed(Facts { outline, body }: &Facts, text: &str) -> Verdict {
-    let in_text = |what: &str, span: Span| {
-        let slice = text.get(span.start as usize..span.end as usize);
-        require(slice.is_some(), || format!("{what} has the span {span:?}"))
-    };
-    let at = |offset| Span::new(offset, offset);
-    for (id, decl) in outline.decls() {
-        let name = outline.name_of(id);
-        let spans = [decl.span, decl.signature, decl.doc, at(decl.name_start)];
-        spans.into_iter().try_for_each(|span| in_text(name, span))?;
-        let is_placed = decl.parent.map_or(id == DeclId::MODULE, |parent| parent < id);
-        require(is_placed, || format!("`{name}` comes before its parent"))?;
-        require(decl.twin.is_none_or(|it| it > id), || format!("`{name}` follows its twin"))?;
-    }
-    outline.imports.iter().try_for_each(|it| in_text("an import", it.span))?;
-    outline.errors.iter().try_for_each(|it| in_text(&it.message, at(it.offset)))?;
-    body.nodes.iter().try_for_each(|it| in_text("an expression", it.span))?;
-    let mut guards = body.guards.iter().flat_map(|it| [it.condition, it.region]);
-    guards.try_for_each(|span| in_text("a guard", span))
 }
 
 #[test]
@@ -183,6 +162,22 @@ fn a_damaged_file_has_well_formed_facts_and_can_be_linked() {
             damaged.iter().try_for_each(|text| sample.facts(text).map(drop))?;
             let paths = (0..).map(|it| format!("{it}/{}", sample.path));
             index_in_memory(paths.zip(damaged)).map_err(|error| error.to_string())?;
+        }
+        Ok(())
+    });
+}
+
+#[test]
+fn a_wide_space_beside_a_mark_is_in_a_span_whole_or_not_at_all() {
+    each_sample(|sample| {
+        for space in ["\u{a0}", "\u{feff}"] {
+            for marks in ["$.@", "[("] {
+                let mut text = sample.text.clone();
+                for mark in marks.chars() {
+                    text = text.replace(mark, &format!("{space}{mark}{space}"));
+                }
+                sample.facts(&text)?;
+            }
         }
         Ok(())
     });

@@ -42,3 +42,18 @@ fn long_chains_are_bound_where_receivers_go_unnamed() {
     let scala = format!("object B {{ def g(a: A) = {{ a{calls}; 1{sums}; {tests}2 }} }}");
     assert_eq!(unbound_sites(&[("a.kt", kotlin), ("b.scala", scala)]), 0);
 }
+
+/// Written out, each of these types would have 8^12 parts.
+#[test]
+fn types_that_share_their_parts_are_bound() {
+    let mut script = "interface T0 { f(): void }\n".to_owned();
+    let mut python = "from typing import Tuple, TypeVar\nT0 = TypeVar('T0')\n".to_owned();
+    for level in 1..=12 {
+        let parts = vec![format!("T{}", level - 1); 8];
+        script += &format!("type T{level} = {};\n", parts.join(" & "));
+        python += &format!("T{level} = Tuple[{}]\n", parts.join(", "));
+    }
+    script += "declare const x: T12;\nx.f();";
+    python += "def f(x: T12): x.count(1)";
+    assert_eq!(unbound_sites(&[("a.ts", script), ("b.py", python)]), 0);
+}

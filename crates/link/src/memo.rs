@@ -40,8 +40,11 @@ pub enum Query {
     Parameters(Symbol),
     /// The one value that a module is.
     Whole(FileId),
-    /// What a module or namespace gets under a name from its globs.
-    Globbed(Symbol, Key, Space),
+    /// What a module or namespace gets under a name from its globs. Who asks may know only the
+    /// key, so it also matters whether a glob would take the name as they spell it.
+    Globbed(Symbol, Key, Space, bool),
+    /// What a module with parts sees under a name that the file does not declare.
+    InLibrary(FileId, Key, Space),
     /// What a module with parts offers under a name.
     Offered(FileId, Key, Space),
     /// The first library that a file imports wholesale.
@@ -60,6 +63,8 @@ pub enum Query {
     Definition(Symbol),
     /// The type of a test's subject after the test.
     Narrowed(FileId, FlowId),
+    /// What a loop in a file gets from a type that has an iterator of its own.
+    Iterated(FileId, Ty),
     /// What a computed type comes to.
     Forced(Ty),
 }

@@ -107,6 +107,8 @@ pub struct Semantics {
     pub extends_where_named: bool,
     /// Functions of one name are each their own, and the arguments choose.
     pub overloads: bool,
+    /// An overload that fits hides those of its class's bases, even if they fit better.
+    pub derived_overloads_win: bool,
     /// A member of an embedded type is promoted, and the least deeply embedded wins.
     pub promotes_shallowest: bool,
     /// A file sees what the files that it includes declare, functions have prototypes, and a
@@ -156,6 +158,7 @@ impl Semantics {
         super_is_last_base: false,
         extends_where_named: false,
         overloads: false,
+        derived_overloads_win: false,
         promotes_shallowest: false,
         includes_text: false,
         lambdas_implement: false,
@@ -198,6 +201,8 @@ pub enum Protocol {
     IterateAsync,
     /// Gives an iterator's next item.
     Next,
+    /// Runs when an instance is awaited.
+    Await,
     /// Gives the value of entering a context.
     Enter,
     /// The same, asynchronously.

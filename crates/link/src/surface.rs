@@ -318,6 +318,7 @@ impl Description<'_> {
             | Expr::KeyOf(inner) => self.node(inner),
             Expr::Index { object: one, index: other }
             | Expr::Either(one, other)
+            | Expr::Fallback(one, other)
             | Expr::Cast { value: one, to: other } => {
                 self.items.extend([one, other].map(Item::Node));
             }

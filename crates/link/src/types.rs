@@ -285,10 +285,20 @@ impl Types {
         if members.contains(&Ty::NOTHING) {
             return Ty::NOTHING;
         }
-        if let [only] = *members {
+        let mut flat = Tys::new();
+        for &member in members {
+            let parts = match &self[member] {
+                Type::Intersection(list) => &self[*list],
+                _ => std::slice::from_ref(&member),
+            };
+            for part in parts {
+                flat.extend(Some(*part).filter(|it| !flat.contains(it)));
+            }
+        }
+        if let [only] = *flat {
             return only;
         }
-        let list = self.list(members);
+        let list = self.list(&flat);
         self.intern(Type::Intersection(list))
     }
 

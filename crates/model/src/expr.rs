@@ -61,6 +61,8 @@ pub enum Expr {
     InstanceOf(NodeId),
     /// One value or the other, as from `a ?? b` or `c ? a : b`.
     Either(NodeId, NodeId),
+    /// Two readings of one piece of syntax. The second holds only if the first has no type.
+    Fallback(NodeId, NodeId),
     /// A binary operator that a type can define.
     Operator { operator: Operator, left: NodeId, right: NodeId },
     /// A value that is said to have a written type.

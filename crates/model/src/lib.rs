@@ -15,6 +15,7 @@ mod names;
 mod outline;
 mod packed;
 mod reference;
+mod validity;
 
 pub use body::{Body, Definition, Expectation, Flow, Guard, GuardKind, Shape, Test};
 pub use decl::{Decl, DeclKind, Flags};

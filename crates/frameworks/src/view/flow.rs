@@ -60,7 +60,9 @@ impl<'p> Value<'p> {
                 vec![self.part(of)]
             }
             Expr::Cast { value: inner, .. } | Expr::Await(inner) => vec![self.part(inner)],
-            Expr::Either(one, other) => vec![self.part(one), self.part(other)],
+            Expr::Either(one, other) | Expr::Fallback(one, other) => {
+                vec![self.part(one), self.part(other)]
+            }
             Expr::Iterated(list) => self.file.project.step(|| {
                 let list = self.part(list);
                 Vec::from_iter(list.items().into_iter().filter(|it| *it != list))

@@ -45,7 +45,9 @@ impl<'p> Value<'p> {
             Expr::Cast { value, to } => {
                 [self.part(value).library_names(), self.part(to).instance_names()].concat()
             }
-            Expr::Await(_) | Expr::Either(..) => self.names_of_any(self.sources()),
+            Expr::Await(_) | Expr::Either(..) | Expr::Fallback(..) => {
+                self.names_of_any(self.sources())
+            }
             Expr::Entered(context) => self.part(context).library_names(),
             Expr::Union(types) => {
                 self.names_of_any(self.file.body()[types].iter().map(|&it| self.part(it)))

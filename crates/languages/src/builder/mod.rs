@@ -295,7 +295,7 @@ impl Builder {
                 // A generic call passes on what is expected of it to its lambdas.
                 Expr::Call { arguments, .. } if self.has_lambda(arguments) => break,
                 Expr::Named { value, .. } => node = value,
-                Expr::Either(left, right) => {
+                Expr::Either(left, right) | Expr::Fallback(left, right) => {
                     self.expect(right, expectation);
                     node = left;
                 }

@@ -177,10 +177,18 @@ impl Builder {
     fn bind_at(&mut self, depth: usize, name: NameId, decl: DeclId) -> DeclId {
         if let Some(index) = self.scopes.at_depth(name, depth) {
             let binding = &mut self.scopes.bindings[index];
-            let (first, last) = (binding.first, std::mem::replace(&mut binding.last, decl));
-            // A static language's second local of one name is a new one that hides the first.
-            if !self.is_static {
+            let Binding { first, last, .. } = *binding;
+            if self.is_static {
+                // A second local of one name is a new one that hides the first.
+                binding.last = decl;
+            } else if last < decl {
+                binding.last = decl;
                 self.decl(last).twin = Some(decl);
+            } else if decl < first {
+                // It was declared before it had its name. Twins only ever point forwards.
+                binding.first = decl;
+                self.decl(decl).twin.get_or_insert(first);
+                return decl;
             }
             return first;
         }

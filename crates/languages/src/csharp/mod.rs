@@ -32,7 +32,12 @@ pub static LANGUAGE: Language = Language {
 static KIN: Kin = Kin { rules: &RULES, modules };
 
 static RULES: StaticRules = StaticRules {
-    semantics: Semantics { members_in_scope: true, overloads: true, ..Semantics::NONE },
+    semantics: Semantics {
+        members_in_scope: true,
+        overloads: true,
+        derived_overloads_win: true,
+        ..Semantics::NONE
+    },
     library: ["System"],
     prelude: prelude!("Prelude.cs"),
     extract,
@@ -41,6 +46,7 @@ static RULES: StaticRules = StaticRules {
     protocol: |protocol| match protocol {
         Protocol::Index => Some(key!("this")),
         Protocol::Dereference => Some(key!("_wrapped")),
+        Protocol::Await => Some(key!("GetAwaiter")),
         Protocol::Convert => Some(CONVERSION),
         Protocol::Operator(Operator::Add) => Some(key!("operator+")),
         Protocol::Operator(Operator::Subtract) => Some(key!("operator-")),

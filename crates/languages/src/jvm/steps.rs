@@ -64,7 +64,7 @@ pub trait Jvm<'t>: Lower<'t> {
             return self.node(at, Expr::Operator { operator: Operator::Add, left, right });
         }
         let plain = self.node(at, Expr::Operator { operator: Operator::Other, left, right });
-        self.node(at, Expr::Either(call, plain))
+        self.node(at, Expr::Fallback(call, plain))
     }
 
     /// The value that is one of `values`.

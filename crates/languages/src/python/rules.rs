@@ -66,6 +66,7 @@ impl Rules for PythonRules {
             Protocol::Index => key!("__getitem__"),
             Protocol::Iterate => key!("__iter__"),
             Protocol::IterateAsync => key!("__aiter__"),
+            Protocol::Await => key!("__await__"),
             Protocol::Next => key!("__next__"),
             Protocol::Enter => key!("__enter__"),
             Protocol::EnterAsync => key!("__aenter__"),

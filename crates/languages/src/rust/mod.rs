@@ -49,6 +49,7 @@ static RULES: StaticRules = StaticRules {
     has_implicit_types: true,
     protocol: |protocol| match protocol {
         Protocol::Index => Some(key!("index")),
+        Protocol::Await => Some(key!("poll")),
         Protocol::Dereference => Some(key!("deref")),
         Protocol::Iterate => Some(key!("into_iter")),
         _ => None,

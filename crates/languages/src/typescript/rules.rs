@@ -31,6 +31,7 @@ impl Rules for ScriptRules {
             Protocol::Index => Key::INDEX,
             Protocol::Iterate => key!("[Symbol.iterator]"),
             Protocol::IterateAsync => key!("[Symbol.asyncIterator]"),
+            Protocol::Await => key!("then"),
             Protocol::Prototype => key!("prototype"),
             Protocol::DefaultExport => DEFAULT_EXPORT,
             _ => return None,

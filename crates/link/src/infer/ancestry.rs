@@ -29,24 +29,25 @@ impl Binder<'_> {
             return Tys::new();
         }
         let line = self.ask_type(Query::Ancestry(class), |this| {
-            let lines = this
-                .direct_supertypes(class)
-                .into_iter()
-                .map(|base| this.line_from(base))
-                .collect();
             let mut merged = if semantics.promotes_shallowest {
                 this.by_depth(class)
             } else {
+                let bases = this.direct_supertypes(class);
+                let lines = bases.into_iter().map(|base| this.line_from(base)).collect();
                 this.merge(lines)
             };
             merged.retain(|&mut ancestor| this.class_of(ancestor) != Some(class));
-            if merged.len() > MOST_ANCESTORS {
-                merged.truncate(MOST_ANCESTORS);
-                merged.push(Ty::UNKNOWN);
-            }
-            this.packed(&merged)
+            this.packed_line(merged)
         });
         self.unpacked(line)
+    }
+
+    pub(super) fn packed_line(&mut self, mut line: Tys) -> Ty {
+        if line.len() > MOST_ANCESTORS {
+            line.truncate(MOST_ANCESTORS);
+            line.push(Ty::UNKNOWN);
+        }
+        self.packed(&line)
     }
 
     /// A list of types as one, to be remembered.

@@ -12,8 +12,8 @@ use crate::{
 /// Values that are called through each other without end are given up after this many steps.
 const DEEPEST_CALLEE: u8 = 6;
 
-/// The name of an argument that stands after the parentheses, and is for the last parameter.
-const TRAILING: Key = Key::constant("");
+/// The name of a lambda that stands after the parentheses, whatever its parameter is called.
+pub(super) const TRAILING: Key = Key::constant("");
 
 /// One way to call something.
 #[derive(Clone, Copy)]
@@ -110,8 +110,10 @@ impl<'a> Binder<'a> {
     /// What calling a value of the type `callee` gives.
     pub(super) fn call_result(&mut self, callee: Ty, call: &Call) -> Ty {
         self.map_alternatives(callee, |this, callee| {
-            match (this.choose(callee, call), this.kind(callee)) {
-                (Some(signature), _) => this.result_of_call(signature, call),
+            match (this.choice(callee, call), this.kind(callee)) {
+                (Some(choice), _) => this
+                    .typing(&choice, callee, call)
+                    .map_or(Ty::UNKNOWN, |it| this.result_of_call(it, call)),
                 (None, Type::External(..)) if call.new => callee,
                 (None, Type::Class(instance) | Type::Literal { base: instance, .. }) => instance,
                 _ => Ty::UNKNOWN,
@@ -133,6 +135,7 @@ impl<'a> Binder<'a> {
         depth: u8,
         out: &mut Signatures,
     ) {
+        self.memo.budget.spend(1);
         let callee = self.whole_value(callee);
         let inner = match self.kind(callee) {
             _ if depth == DEEPEST_CALLEE => return,

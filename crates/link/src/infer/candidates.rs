@@ -14,7 +14,7 @@ use crate::{
 };
 
 impl Binder<'_> {
-    /// The first signature of `callee` that the arguments don't rule out.
+    /// The signature of `callee` that fits best, or the first of those that can't be told apart.
     pub(super) fn choose(&mut self, callee: Ty, call: &Call) -> Option<Signature> {
         self.choice(callee, call).as_ref().map(Choice::signature)
     }
@@ -62,6 +62,34 @@ impl Binder<'_> {
             }),
             _ => self.first_fitting(&candidates, call).map(Choice::Clear),
         }
+    }
+
+    /// The signature that a call's type is taken from, unless `choice` leaves that type open.
+    pub(super) fn typing(&mut self, choice: &Choice, callee: Ty, call: &Call) -> Option<Signature> {
+        let first = choice.signature();
+        let is_open = match choice {
+            _ if first.makes.is_some() || !self.semantics(call.from).overloads => false,
+            Choice::Clear(_) | Choice::Shared(..) => false,
+            Choice::Tie(_) => self.has_rival_result(first, callee, call),
+            Choice::Elsewhere(_) => true,
+        };
+        if is_open {
+            // A prelude lists the usual overload first.
+            self.program.is_prelude(first.function.file).then_some(())?;
+            self.memo.infer();
+        }
+        Some(first)
+    }
+
+    /// Whether a signature of `callee` may fit that gives another type than `first`.
+    fn has_rival_result(&mut self, first: Signature, callee: Ty, call: &Call) -> bool {
+        let given = self.result_without_arguments(first);
+        self.signatures(call.from, callee, call.new).into_iter().any(|rival| {
+            let other = self.result_without_arguments(rival);
+            let is_alike = self.is_same_erased(call.from, given, other)
+                || self.class_of(given).is_some_and(|it| Some(it) == self.class_of(other));
+            !is_alike && self.takes_count(rival, call) && self.may_fit(rival, call)
+        })
     }
 
     /// Whether `only` is an operator or extends a library's type, which may have its own.

@@ -58,9 +58,9 @@ impl Binder<'_> {
         let Some(depth) = depth.checked_sub(1) else { return false };
         match self.expr(at) {
             Expr::This { .. } => self.is_on_read_only(at, depth),
-            Expr::Index { object: whole, .. } | Expr::Either(_, whole) => {
-                self.is_read_only(at.to(whole), depth)
-            }
+            Expr::Index { object: whole, .. }
+            | Expr::Either(_, whole)
+            | Expr::Fallback(_, whole) => self.is_read_only(at.to(whole), depth),
             Expr::Call { callee: named, .. }
                 if !matches!(self.expr(at.to(named)), Expr::Call { .. }) =>
             {

@@ -20,6 +20,11 @@ pub(super) mod cost {
     pub const BOXED: u32 = 1_000;
     pub const GATHERED: u32 = 10_000;
     pub const DETACHED: u32 = 100_000;
+
+    /// Whether `cost` is [`PERHAPS`], or that and a few steps.
+    pub fn is_doubtful(cost: u32) -> bool {
+        (PERHAPS..DECLARED).contains(&cost)
+    }
 }
 
 impl Binder<'_> {

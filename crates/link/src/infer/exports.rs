@@ -137,10 +137,13 @@ impl Binder<'_> {
         }
         let space = if self.semantics(file).is_static { wanted.space } else { Space::Any };
         let any = Wanted { space, from: file, ..wanted };
-        let meaning = self.ask_meaning(Query::Globbed(scope, wanted.key, space), |this| {
-            let found = globs.iter().find_map(|&node| this.through_glob(At { file, node }, any));
-            found.unwrap_or(Meaning::ABSENT)
-        });
+        let is_taken = self.rules(file).glob_takes(wanted.name);
+        let meaning =
+            self.ask_meaning(Query::Globbed(scope, wanted.key, space, is_taken), |this| {
+                let found =
+                    globs.iter().find_map(|&node| this.through_glob(At { file, node }, any));
+                found.unwrap_or(Meaning::ABSENT)
+            });
         match meaning {
             Meaning::Decl(symbol) if symbol.decl != DeclId::MODULE => {
                 Some(self.namesake_in(symbol, wanted.space))

@@ -1,19 +1,13 @@
 //! Members that are declared apart from their type: in an `impl` block, beside a Go type, out of
-//! line in C++, in another part of a partial class, or as an extension method.
+//! line in C++, or in another part of a partial class.
 
 use codefathom_model::{DeclId, DeclKind, Flags, Key, Symbol};
 
-use super::{
-    Meaning, Wanted,
-    members::{Found, Source},
-    names::MOST_TWINS,
-    scopes::Symbols,
-    unify::Bindings,
-};
+use super::{names::MOST_TWINS, scopes::Symbols, unify::Bindings};
 use crate::{
     Binder, Protocol,
     memo::Query,
-    shared::{Home, Topic},
+    shared::Topic,
     types::{At, Env, Ty, Type, Tys},
 };
 
@@ -142,147 +136,6 @@ impl Binder<'_> {
         let mut bindings = Bindings::new(&[], part.file);
         self.unify(pattern, instance, &mut bindings);
         self.types.list(&bindings.into_env())
-    }
-
-    /// The methods named `wanted` that are declared for any receiver that fits, and are in scope.
-    pub(super) fn detached_methods(&mut self, wanted: Wanted<'_>, receiver: Ty) -> Symbols {
-        let all = self.listed(wanted.from, Topic::Detached(wanted.key));
-        let mut found = Symbols::new();
-        for &method in all.iter().take(MOST_TWINS) {
-            if !self.semantics(method.file).implicit_receivers
-                && self.is_in_view(method, wanted.from)
-                && self.takes_receiver(method, receiver)
-            {
-                found.push(method);
-            }
-        }
-        // An interface's own method runs only if no block has one.
-        found.sort_by_key(|&it| self.providing_interface(it).is_some());
-        found
-    }
-
-    pub(super) fn detached_method(&mut self, wanted: Wanted<'_>, receiver: Ty) -> Option<Found> {
-        let &method = self.detached_methods(wanted, receiver).first()?;
-        let mut bindings = Bindings::new(&[], wanted.from);
-        if let Some(block) =
-            self.parent(method).filter(|&it| self.decl(it).kind == DeclKind::Extension)
-        {
-            let pattern = self.extended(block);
-            self.unify(pattern, receiver, &mut bindings);
-        }
-        let source = Source::Member {
-            env: self.types.list(&bindings.into_env()),
-            receiver,
-            on_class: false,
-        };
-        Some(Found { meaning: Meaning::Decl(method), owner: self.class_of(receiver), source })
-    }
-
-    fn takes_receiver(&mut self, method: Symbol, receiver: Ty) -> bool {
-        if let Some(interface) = self.providing_interface(method) {
-            return self.is_covered_by_blanket(interface, receiver);
-        }
-        let body = self.body(method.file);
-        let first = body[body.shape(method.decl).parameters].first();
-        let written = first.and_then(|&it| self.written_type_of(method.sibling(it)));
-        let Some(wanted) =
-            written.or_else(|| self.parent(method).map(|block| self.extended(block)))
-        else {
-            return false;
-        };
-        self.aside(|this| this.conversion(method.file, receiver, wanted)).is_some()
-    }
-
-    /// Whether the package of `method` is around some code of `from`, or is imported there.
-    fn is_in_view(&mut self, method: Symbol, from: codefathom_model::FileId) -> bool {
-        let outline = self.outline(method.file);
-        if let Some(interface) = self.providing_interface(method) {
-            return self.is_named_in(interface, from);
-        }
-        if let Some(block) =
-            self.parent(method).filter(|&it| self.decl(it).kind == DeclKind::Extension)
-        {
-            return self.is_interface_in_view(block, from);
-        }
-        if self.semantics(from).extends_where_named {
-            let holder = self.parent(method).map(|it| self.key_of(it));
-            return holder.is_some_and(|it| self.outline(from).names.keys().contains(&it));
-        }
-        let home = outline.ancestors(method.decl).find_map(|it| self.home(method.sibling(it)));
-        let Some(Home { key: package, name, .. }) = home.filter(|it| !it.name.is_empty()) else {
-            return true;
-        };
-        let own = self.outline(from);
-        let is_around = self.program.homes(from).iter().any(|it| it.key == *package);
-        let imports = |outline: &codefathom_model::Outline| {
-            outline.imports.iter().any(|it| outline.names[it.specifier] == **name)
-        };
-        is_around
-            || imports(own)
-            || self.listed(from, Topic::Globs).iter().any(|it| imports(self.outline(it.file)))
-    }
-
-    /// Whether the interface that `block` implements is in scope in `from`.
-    fn is_interface_in_view(&mut self, block: Symbol, from: codefathom_model::FileId) -> bool {
-        let body = self.body(block.file);
-        let Some(&node) = body[body.shape(block.decl).interfaces].first() else { return true };
-        let interface = self.written(At::within(block, node));
-        self.class_of(interface).is_some_and(|it| self.is_named_in(it, from))
-    }
-
-    /// The definition of a function that `prototype` only declares, if just one can be it.
-    pub(crate) fn definition_of(&mut self, prototype: Symbol) -> Option<Symbol> {
-        if !self.decl(prototype).flags.contains(Flags::BODILESS)
-            || !self.semantics(prototype.file).includes_text
-        {
-            return None;
-        }
-        let meaning = self.ask_meaning(Query::Definition(prototype), |this| {
-            this.aside(|this| this.find_definition(prototype))
-                .map_or(Meaning::ABSENT, Meaning::Decl)
-        });
-        if let Meaning::Decl(definition) = meaning { Some(definition) } else { None }
-    }
-
-    fn find_definition(&mut self, prototype: Symbol) -> Option<Symbol> {
-        let (decl, mut all) = (self.decl(prototype), self.namesakes(prototype));
-        all.retain(|&mut it| {
-            let other = self.decl(it);
-            let is_hidden = (other.flags | decl.flags).contains(Flags::PRIVATE)
-                && other.kind == DeclKind::Function;
-            other.kind.is_function() == decl.kind.is_function()
-                && !other.flags.intersects(Flags::BODILESS | Flags::MACRO)
-                && (!is_hidden || self.includes(it.file, prototype.file))
-        });
-        let tests: [fn(&mut Self, Symbol, Symbol) -> bool; 5] = [
-            |this, a, b| this.parameter_count(a) == this.parameter_count(b),
-            |this, a, b| this.has_same_parameters(a, b),
-            |this, a, b| this.has_same_constness(a, b),
-            |_, a, b| a.file == b.file,
-            |this, a, b| this.includes(a.file, b.file),
-        ];
-        for (step, test) in tests.into_iter().enumerate() {
-            let passed: Symbols =
-                all.iter().copied().filter(|&it| test(self, it, prototype)).collect();
-            // An empty list of parameters in C says nothing of their number.
-            let is_required = step == 0 && self.parameter_count(prototype) > 0;
-            all = if passed.is_empty() && !is_required { all } else { passed };
-        }
-        let is_one_file = all.iter().all(|it| it.file == all[0].file);
-        all.first().copied().filter(|_| is_one_file)
-    }
-
-    pub(crate) fn has_open_parameter(&mut self, function: Symbol) -> bool {
-        let body = self.body(function.file);
-        let mut parameters = body[body.shape(function.decl).parameters].iter();
-        parameters.any(|&it| {
-            self.written_type_of(function.sibling(it)).is_some_and(|it| self.types.is_open(it))
-        })
-    }
-
-    pub(crate) fn parameter_count(&mut self, function: Symbol) -> usize {
-        let body = self.body(function.file);
-        body[body.shape(function.decl).parameters].len()
     }
 
     /// Every declaration of the name of `symbol` in its scope, in any file.

@@ -1,6 +1,7 @@
 //! Type parameters, and the substitution of arguments for them.
 
 use codefathom_model::{DeclId, DeclKind, Expr, Flags, Symbol};
+use rustc_hash::FxHashSet;
 
 use crate::{
     Binder,
@@ -38,12 +39,12 @@ impl Binder<'_> {
 
     /// The type parameters that `types` mention, in order.
     pub(super) fn free_parameters(&self, types: &[Ty]) -> Tys {
-        let mut found = Tys::new();
+        let (mut found, mut seen) = (Tys::new(), FxHashSet::default());
         let mut pending: Tys = types.iter().rev().copied().collect();
         while let Some(ty) = pending.pop() {
             let inner = match self.kind(ty) {
-                _ if !self.types.is_open(ty) => continue,
-                Type::Parameter(_) if !found.contains(&ty) => {
+                _ if !self.types.is_open(ty) || !seen.insert(ty) => continue,
+                Type::Parameter(_) => {
                     found.push(ty);
                     continue;
                 }

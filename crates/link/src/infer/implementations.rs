@@ -73,8 +73,7 @@ impl Binder<'_> {
     ) -> Option<Symbol> {
         let mut common = None;
         for Signature { function, .. } in candidates {
-            let holder =
-                self.parent(function).filter(|&it| self.decl(it).kind == DeclKind::Extension);
+            let holder = self.block_of(function);
             let interface =
                 holder.map_or(self.parent(function), |block| self.implemented_by(block))?;
             let key = self.key_of(function);

@@ -2,11 +2,8 @@
 
 use codefathom_model::{DeclId, Flags, Key, Symbol};
 
-use super::calls::{Argument, Signature};
+use super::calls::{Argument, Signature, TRAILING};
 use crate::{Binder, types::Type};
-
-/// The label of a lambda that follows the parentheses, and so leaves out the one that it has.
-const TRAILING: Key = Key::constant("");
 
 impl Binder<'_> {
     /// The parameter that takes the argument at `position`.

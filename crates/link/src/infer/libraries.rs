@@ -11,7 +11,7 @@ use crate::{Binder, memo::Query, types::At};
 impl Binder<'_> {
     /// What a name that `file` does not declare means in it.
     pub(super) fn in_library(&mut self, file: FileId, wanted: Wanted<'_>) -> Option<Meaning> {
-        let query = Query::Globbed(module_symbol(file), wanted.key, wanted.space);
+        let query = Query::InLibrary(file, wanted.key, wanted.space);
         let meaning = self.ask_meaning(query, |this| {
             let in_main_file = |this: &mut Self, main| {
                 this.declared_in(main, wanted).or_else(|| this.in_library(main, wanted))

@@ -23,17 +23,10 @@ impl Binder<'_> {
     }
 
     pub(crate) fn has_same_parameters(&mut self, one: Symbol, other: Symbol) -> bool {
-        let own = |this: &mut Self, function: Symbol| -> Tys {
-            let body = this.body(function.file);
-            let parameters = body[body.shape(function.decl).parameters].iter();
-            parameters
-                .map(|&it| this.written_type_of(function.sibling(it)).unwrap_or(Ty::UNKNOWN))
-                .collect()
-        };
         if !self.has_same_labels(one, other) {
             return false;
         }
-        let (from, one, other) = (one.file, own(self, one), own(self, other));
+        let (from, [one, other]) = (one.file, [one, other].map(|it| self.written_parameters(it)));
         one.len() == other.len()
             && one.iter().zip(&other).all(|(&a, &b)| self.is_same_erased(from, a, b))
     }
@@ -48,7 +41,29 @@ impl Binder<'_> {
             && (self.is_same_erased(own.file, gives, wanted) || self.types.is_open(wanted))
     }
 
-    fn is_same_erased(&mut self, from: FileId, one: Ty, other: Ty) -> bool {
+    pub(super) fn written_parameters(&mut self, function: Symbol) -> Tys {
+        let body = self.body(function.file);
+        let parameters = body[body.shape(function.decl).parameters].iter();
+        parameters
+            .map(|&it| self.written_type_of(function.sibling(it)).unwrap_or(Ty::UNKNOWN))
+            .collect()
+    }
+
+    pub(crate) fn has_open_parameter(&mut self, function: Symbol) -> bool {
+        let body = self.body(function.file);
+        let mut parameters = body[body.shape(function.decl).parameters].iter();
+        parameters.any(|&it| {
+            self.written_type_of(function.sibling(it)).is_some_and(|it| self.types.is_open(it))
+        })
+    }
+
+    pub(crate) fn parameter_count(&mut self, function: Symbol) -> usize {
+        let body = self.body(function.file);
+        body[body.shape(function.decl).parameters].len()
+    }
+
+    pub(super) fn is_same_erased(&mut self, from: FileId, one: Ty, other: Ty) -> bool {
+        self.memo.budget.spend(1);
         match (self.kind(one), self.kind(other)) {
             // Function types and structural ones are each written anew, and are not looked into.
             (Type::Parameter(_), Type::Parameter(_))

@@ -11,9 +11,15 @@
 //! | `singletons` | Which object does this class's name stand for? |
 //! | `constants`, `open_classes` | The same, and which method runs, where any file may add to a class? |
 //! | `extensions` | Which members does this type get from elsewhere? |
-//! | `open_types` | Which of those fits, where any file may add to any type? |
+//! | `detached`, `implementations` | Which extension methods and blankets apply to this receiver? |
+//! | `prototypes` | Which definition goes with this prototype? |
+//! | `likeness` | Do these two functions take and give the same? |
+//! | `shared_names` | Does this name mean the class, its companion or a function here? |
+//! | `open_types` | Which extension fits, where any file may add to any type? |
 //! | `libraries` | What does a module with parts see, and what does it offer? |
 //! | `labels` | Which parameter takes this labelled argument? |
+//! | `overload_sets` | Which functions compete for this call? |
+//! | `function_references` | Which of them does this reference mean? |
 //! | `overloads` | Which overload do these arguments convert to best? |
 //! | `conversions` | What does it cost to pass this type for that one? |
 //! | `constness` | Is this value read-only, where overloads differ in nothing else? |
@@ -22,15 +28,17 @@
 //! | `written` | What type does this annotation mean? |
 //! | `computed` | What does this conditional, mapped or indexed type come to? |
 //! | `declared` | What type has this variable, parameter or function? |
-//! | `values` | What type has this expression? |
+//! | `values`, `branches` | What type has this expression? |
 //! | `protocols` | What does looping over, awaiting or indexing this type give? |
 //! | `flow`, `narrowing` | What do the assignments and tests on the way here say? |
-//! | `calls` | Which signature does this call use, and what does it give? |
+//! | `calls`, `candidates` | Which signatures has this callee, and which does the call use? |
+//! | `instantiation` | What does that call give? |
 //! | `generics`, `unify` | What stands for each type parameter? |
 //! | `expected` | What does the place of this lambda or object want of it? |
 //! | `fits` | Could a value of this type be passed for that one? |
 
 mod ancestry;
+mod branches;
 mod calls;
 mod candidates;
 mod computed;
@@ -38,6 +46,7 @@ mod constants;
 mod constness;
 mod conversions;
 mod declared;
+mod detached;
 mod expected;
 mod exports;
 mod extensions;
@@ -54,16 +63,17 @@ mod libraries;
 mod likeness;
 mod members;
 mod names;
-mod namesakes;
 mod narrowing;
 mod open_classes;
 mod open_types;
 mod overload_sets;
 mod overloads;
 mod protocols;
+mod prototypes;
 mod receivers;
 mod scopes;
 mod search;
+mod shared_names;
 mod singletons;
 mod unify;
 mod values;

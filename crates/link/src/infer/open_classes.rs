@@ -21,9 +21,6 @@ use crate::{
     types::{At, Env, Ty, Type, Tys},
 };
 
-/// Longer lines of ancestors end in an unknown one.
-const MOST_ANCESTORS: usize = 200;
-
 /// How many files that define one method are chosen among.
 const MOST_DEFINITIONS: usize = 256;
 
@@ -53,11 +50,7 @@ impl Binder<'_> {
                 line.extend(Some(ancestor).filter(|it| !line.contains(it)));
             }
             line.reverse();
-            if line.len() > MOST_ANCESTORS {
-                line.truncate(MOST_ANCESTORS);
-                line.push(Ty::UNKNOWN);
-            }
-            this.packed(&line)
+            this.packed_line(line)
         });
         self.unpacked(packed)
     }

@@ -37,7 +37,7 @@ impl Binder<'_> {
         let inherits =
             first.makes.is_none() && semantics.members_in_scope && !semantics.includes_text;
         if let Some(class) = given.or(owner).filter(|_| inherits) {
-            self.inherited_overloads(first, class, out);
+            self.inherited_overloads(first, class, from, out);
         }
         if let Some(receiver) = receiver.filter(|_| !semantics.has_open_types) {
             let mut detached = self.detached_methods(Wanted::special(key, from), receiver);
@@ -77,7 +77,7 @@ impl Binder<'_> {
         let class =
             first.receiver.and_then(|it| self.class_of(it)).or_else(|| self.owner_of(function));
         if let Some(class) = class.filter(|_| first.makes.is_none() && !is_extension) {
-            self.inherited_overloads(first, class, out);
+            self.inherited_overloads(first, class, from, out);
         }
         let rivals: SmallVec<[_; 4]> = out.drain(start + 1..).collect();
         out.extend(rivals.into_iter().filter(|it| self.has_receiver(it.function) == is_extension));
@@ -133,6 +133,7 @@ impl Binder<'_> {
         &mut self,
         first: Signature,
         class: Symbol,
+        from: FileId,
         out: &mut SmallVec<[Signature; 2]>,
     ) {
         let (key, owner) = (self.key_of(first.function), self.owner_of(first.function));
@@ -157,7 +158,11 @@ impl Binder<'_> {
             };
             let env = first.receiver.and_then(|it| self.upcast(it, base)).unwrap_or(Env::EMPTY);
             for function in self.namesakes(inherited) {
-                if self.decl(function).kind.is_function() {
+                let decl = self.decl(function);
+                let is_hidden = function.file != from
+                    && decl.flags.contains(Flags::PRIVATE)
+                    && !self.program.is_prelude(function.file);
+                if decl.kind.is_function() && !is_hidden {
                     out.push(Signature { function, env, ..first });
                 }
             }

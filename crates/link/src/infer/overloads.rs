@@ -1,7 +1,7 @@
 //! The choice among overloads that are each a function of their own, by the cost of converting
 //! each argument. An unknown argument rules nothing out, and leaves a tie undecided.
 
-use codefathom_model::{DeclKind, Expr, Flags, Key, Member, Role, Symbol};
+use codefathom_model::{Builtin, DeclKind, Expr, Flags, Key, Role, Symbol};
 use smallvec::SmallVec;
 
 use super::{
@@ -26,7 +26,7 @@ pub enum Choice {
 }
 
 impl Choice {
-    /// The signature that the call's type is taken from.
+    /// The signature that is chosen, or else the first.
     pub fn signature(&self) -> Signature {
         let (Self::Clear(it) | Self::Tie(it) | Self::Shared(it, _) | Self::Elsewhere(it)) = *self;
         it
@@ -71,6 +71,9 @@ impl Binder<'_> {
     ) -> Option<Choice> {
         let mut ranked: SmallVec<[Ranked; 4]> =
             candidates.iter().filter_map(|&it| self.rank(it, call)).collect();
+        if self.semantics(call.from).derived_overloads_win {
+            self.drop_hidden(&mut ranked);
+        }
         let Some(least) = ranked.iter().map(|it| it.cost).min() else {
             return candidates.first().copied().map(Choice::Tie);
         };
@@ -108,6 +111,22 @@ impl Binder<'_> {
             self.memo.infer();
         }
         Some(Choice::Clear(best.signature))
+    }
+
+    /// Drops what the bases of a class declare, if one of its own is sure to fit and is no override.
+    fn drop_hidden(&mut self, ranked: &mut SmallVec<[Ranked; 4]>) {
+        for own in ranked.clone().into_iter().filter(|it| it.is_certain) {
+            let Some(class) = self.owner_of(own.signature.function) else { continue };
+            let bases: Symbols =
+                self.ancestry(class).into_iter().filter_map(|it| self.class_of(it)).collect();
+            let (inherited, rest): (SmallVec<[Ranked; 4]>, _) =
+                ranked.iter().copied().partition(|it| {
+                    self.owner_of(it.signature.function).is_some_and(|it| bases.contains(&it))
+                });
+            if !inherited.iter().any(|it| self.overrides(own.signature, it.signature)) {
+                *ranked = rest;
+            }
+        }
     }
 
     /// Whether the costlier `rival` may be the one, as `best` is not sure to fit.
@@ -193,8 +212,8 @@ impl Binder<'_> {
                 }
                 None => return None,
             };
-            ranked.is_certain &=
-                (actual != Ty::UNKNOWN || self.is_root(call.from, target)) && cost != cost::PERHAPS;
+            ranked.is_certain &= (actual != Ty::UNKNOWN || self.is_root(call.from, target))
+                && !cost::is_doubtful(cost);
             ranked.cost += cost;
         }
         if let Some(receiver) =
@@ -203,7 +222,7 @@ impl Binder<'_> {
             let first = self.first_parameter(signature.function)?;
             let own = self.parameter_type(signature, first);
             let cost = self.conversion(call.from, receiver, own)?;
-            ranked.is_certain &= cost != cost::PERHAPS;
+            ranked.is_certain &= !cost::is_doubtful(cost);
             ranked.cost += cost::DETACHED + cost;
         }
         // Leaving nothing to a default is better, all else being equal.
@@ -225,7 +244,7 @@ impl Binder<'_> {
                 self.parameter_type(other, other.function.sibling(b)),
             );
             self.conversion(call.from, a, b)
-                .is_some_and(|cost| cost < cost::BOXED && cost != cost::PERHAPS)
+                .is_some_and(|cost| cost < cost::BOXED && !cost::is_doubtful(cost))
         })
     }
 
@@ -234,10 +253,20 @@ impl Binder<'_> {
         let class = self.class_of(ty).filter(|&it| self.decl(it).kind == DeclKind::Interface)?;
         let ancestors: Symbols =
             self.ancestry(class).into_iter().filter_map(|it| self.class_of(it)).collect();
-        [class].into_iter().chain(ancestors).find_map(|it| {
-            let outline = self.outline(it.file);
-            let is_abstract = |it: &&Member| outline[it.decl].flags.contains(Flags::ABSTRACT);
-            outline.members_of(it.decl).iter().find(is_abstract).map(|it| it.key)
-        })
+        let root = self.builtin_class(class.file, Builtin::Object);
+        for interface in [class].into_iter().chain(ancestors) {
+            let outline = self.outline(interface.file);
+            // All objects have some methods, which an interface may repeat.
+            let mut left = outline.members_of(interface.decl).iter().filter(|it| {
+                outline[it.decl].flags.contains(Flags::ABSTRACT)
+                    && root.and_then(|root| self.first_member(root, it.key)).is_none()
+            });
+            if let Some(first) = left.next() {
+                // A prelude does not say which methods have a default.
+                let is_alone = left.next().is_none() || self.program.is_prelude(interface.file);
+                return is_alone.then_some(first.key);
+            }
+        }
+        None
     }
 }

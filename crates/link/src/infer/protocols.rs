@@ -8,6 +8,7 @@ use super::{
 };
 use crate::{
     Binder, Protocol, Semantics,
+    memo::Query,
     types::{At, Ty, Type},
 };
 
@@ -23,6 +24,14 @@ impl Binder<'_> {
         Some(if wanted.key == Key::INDEX { member } else { self.call_result(member, call) })
     }
 
+    /// Whether the project gives `ty` a member for `protocol`.
+    fn takes_part(&mut self, protocol: Protocol, from: FileId, ty: Ty) -> bool {
+        self.protocol(from, protocol).is_some_and(|key| {
+            let found = self.lookup(ty, Wanted::special(key, from))[0];
+            self.in_project(found.meaning).is_some()
+        })
+    }
+
     /// The first type argument with which `ty` is an instance of a built-in generic.
     fn argument_as(&mut self, from: FileId, ty: Ty, builtin: Builtin) -> Option<Ty> {
         let class = self.builtin_class(from, builtin)?;
@@ -36,24 +45,24 @@ impl Binder<'_> {
 
     /// What a loop over a value of type `source` gets.
     pub(super) fn iterated(&mut self, from: FileId, source: Ty) -> Ty {
-        let call = Call::implied(from, &[]);
         self.map_alternatives(source, |this, source| {
-            if let Some(item) =
-                this.argument_as(from, source, Builtin::Iterable).filter(|&it| it != Ty::UNKNOWN)
-            {
-                return item;
+            match this.argument_as(from, source, Builtin::Iterable) {
+                // Choosing the iterator's signature may ask what the source's items are.
+                None | Some(Ty::UNKNOWN) => this.ask_type(Query::Iterated(from, source), |this| {
+                    this.through_iterator(from, source)
+                }),
+                Some(item) => item,
             }
-            let iterator = this.through(Protocol::Iterate, source, &call);
-            let Some(iterator) =
-                iterator.or_else(|| this.through(Protocol::IterateAsync, source, &call))
-            else {
-                return Ty::UNKNOWN;
-            };
-            this.map_alternatives(iterator, |this, iterator| {
-                let item = this.argument_as(from, iterator, Builtin::Iterable);
-                item.or_else(|| this.through(Protocol::Next, iterator, &call))
-                    .unwrap_or(Ty::UNKNOWN)
-            })
+        })
+    }
+
+    fn through_iterator(&mut self, from: FileId, source: Ty) -> Ty {
+        let call = Call::implied(from, &[]);
+        let iterator = self.through(Protocol::Iterate, source, &call);
+        let iterator = iterator.or_else(|| self.through(Protocol::IterateAsync, source, &call));
+        self.map_alternatives(iterator.unwrap_or(Ty::UNKNOWN), |this, iterator| {
+            let item = this.argument_as(from, iterator, Builtin::Iterable);
+            item.or_else(|| this.through(Protocol::Next, iterator, &call)).unwrap_or(Ty::UNKNOWN)
         })
     }
 
@@ -77,7 +86,11 @@ impl Binder<'_> {
         let body = self.body(class.file);
         let &field = body[body.shape(class.decl).parameters].get(position)?;
         let is_part = self.decl(class.sibling(field)).flags.contains(Flags::GENERATED_PARAMETER);
-        (classes_are_objects || is_part).then_some(())?;
+        let has_own_parts = classes_are_objects
+            && [Protocol::Index, Protocol::Iterate]
+                .into_iter()
+                .any(|it| self.takes_part(it, from, sequence));
+        ((classes_are_objects || is_part) && !has_own_parts).then_some(())?;
         let key = self.key_of(class.sibling(field));
         Some(self.type_of_member(sequence, Wanted::special(key, from)))
     }
@@ -120,7 +133,8 @@ impl Binder<'_> {
         }
         let is_record = self
             .class_of(object)
-            .is_some_and(|it| !self.body(it.file).shape(it.decl).parameters.is_empty());
+            .is_some_and(|it| !self.body(it.file).shape(it.decl).parameters.is_empty())
+            && !self.takes_part(Protocol::Index, from, object);
         let Semantics { is_static, classes_are_objects, .. } = self.semantics(from);
         if is_static {
             return self.associated_type(from, object, key);
@@ -147,6 +161,7 @@ impl Binder<'_> {
             match this.argument_as(from, future, Builtin::Future) {
                 Some(result) => result,
                 None if matches!(this.kind(future), Type::External(..)) => Ty::UNKNOWN,
+                None if this.takes_part(Protocol::Await, from, future) => Ty::UNKNOWN,
                 None => future,
             }
         })

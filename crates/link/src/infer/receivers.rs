@@ -329,7 +329,7 @@ impl Binder<'_> {
                     // A library's type that is not known to be a collection has members of its own.
                     false => self
                         .conversion(from, receiver, extended)
-                        .filter(|&it| !is_library || it != cost::PERHAPS),
+                        .filter(|&it| !is_library || !cost::is_doubtful(it)),
                 };
                 if is_unknown && !is_library {
                     quest.vague = Some(Found::miss(Cause::UnknownReceiver));
@@ -358,7 +358,7 @@ impl Binder<'_> {
                 owner: self.class_of(receiver),
                 source: Source::Member { env, receiver, on_class: false },
             };
-            match cost == cost::PERHAPS {
+            match cost::is_doubtful(cost) {
                 true => quest.doubtful.push(found),
                 false => quest.candidates.push((found, is_guess)),
             }

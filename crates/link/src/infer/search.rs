@@ -19,6 +19,8 @@ const DEEPEST_LOOKUP: u8 = 12;
 impl Binder<'_> {
     /// Adds at least one outcome to `out`.
     pub(super) fn search(&mut self, ty: Ty, search: Search<'_>, out: &mut Founds) {
+        // Types may share parts, so that a small one takes long without any read of facts.
+        self.memo.budget.spend(1);
         if search.depth > DEEPEST_LOOKUP {
             return out.push(Found::miss(Cause::UnknownReceiver));
         }

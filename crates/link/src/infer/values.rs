@@ -127,18 +127,8 @@ impl Binder<'_> {
                 let class = of(self, class);
                 self.instance_of(file, class)
             }
-            Expr::Either(left, right) => {
-                let first = of(self, left);
-                if self.semantics(file).has_fixed_types() {
-                    // Both sides have one type, so the more telling one will do.
-                    let is_vague =
-                        !first.is_known() || matches!(self.kind(first), Type::External(_, None));
-                    let second = if is_vague { of(self, right) } else { first };
-                    return if second == Ty::NOTHING { first } else { second };
-                }
-                let both = [first, of(self, right)];
-                self.either(both)
-            }
+            Expr::Either(left, right) => self.either(at.to(left), at.to(right)),
+            Expr::Fallback(first, second) => self.first_telling(at.to(first), at.to(second)),
             Expr::Operator { operator, left, right } => {
                 let left = of(self, left);
                 self.operated(operator, left, at.to(right))
@@ -172,21 +162,6 @@ impl Binder<'_> {
         let bracketed = Key::of(&format!("[{}]", &outline.names[name]));
         let found = self.lookup(object, Wanted::special(bracketed, key.file));
         Some(self.members_type(&found)).filter(|it| it.is_known())
-    }
-
-    /// An empty object or a lambda as a fallback adds nothing to the type beside it.
-    fn either(&mut self, [left, right]: [Ty; 2]) -> Ty {
-        let is_empty = match self.kind(right) {
-            Type::Instance(object, _) if self.decl(object).kind == DeclKind::Object => {
-                self.outline(object.file).members_of(object.decl).is_empty()
-                    && self.ancestry(object).is_empty()
-            }
-            Type::Function { function, .. } => {
-                left != Ty::UNKNOWN && self.decl(function).flags.contains(Flags::ANONYMOUS)
-            }
-            _ => false,
-        };
-        if is_empty && left != Ty::NOTHING { left } else { self.types.union(&[left, right]) }
     }
 
     fn parent_view(&mut self, within: Symbol, after: Option<At>) -> Ty {

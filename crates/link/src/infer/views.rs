@@ -63,7 +63,7 @@ impl Binder<'_> {
         let parameter = self.first_parameter(view)?;
         let takes = self.written_type_of(parameter)?;
         self.conversion(wanted.from, receiver, takes)
-            .filter(|&it| it != cost::PERHAPS)
+            .filter(|&it| !cost::is_doubtful(it))
             .map(|_| found)
     }
 }

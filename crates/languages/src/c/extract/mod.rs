@@ -182,7 +182,7 @@ impl<'t> Extractor<'t> {
         }
         let operator = self.implied(operand, "operator*", Space::Value);
         let pointee = self.call(node, operator, &[], false)?;
-        Some(self.node(node, Expr::Either(pointee, operand)))
+        Some(self.node(node, Expr::Fallback(pointee, operand)))
     }
 
     /// A value for something of the type `written`, whose fields a braced list may name.
@@ -244,7 +244,7 @@ impl<'t> Extractor<'t> {
         let (base, source) = (self.written(node.field("type")), self.value(node.field("right")?));
         let item = self.node(node, Expr::Iterated(source));
         // Ranging over an array gives what the array is taken for.
-        let item = self.node(node, Expr::Either(item, source));
+        let item = self.node(node, Expr::Fallback(item, source));
         let declared = self.declarator(node.field("declarator"), base);
         self.locals(declared.name?, declared.written, Some(item));
         self.visit(node.field("body"));

@@ -124,7 +124,7 @@ impl<'t> Extractor<'t> {
             let component = value.map(|of| {
                 let declared = self.implied_call(of, &format!("component{}", position + 1), 0);
                 let generated = self.node(part, Expr::Element { of, position });
-                self.node(part, Expr::Either(declared, generated))
+                self.node(part, Expr::Fallback(declared, generated))
             });
             self.bind_pattern(part, component);
         }

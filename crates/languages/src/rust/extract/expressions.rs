@@ -230,7 +230,7 @@ impl<'t> Extractor {
             self.member(object, name, role, Space::Data),
             self.node(name, Expr::Element { of: object, position }),
         );
-        self.node(name, Expr::Either(field, element))
+        self.node(name, Expr::Fallback(field, element))
     }
 
     fn record(&mut self, node: Node<'t>) -> Option<NodeId> {

@@ -27,11 +27,7 @@ impl Extractor<'_> {
                 let Some(name) = name.map(|it| self.out.intern(&it.name)) else {
                     return self.class(class, written, lead.doc);
                 };
-                // Binding it again would make the class its own twin.
-                let is_bound = |first| self.out.outline.twins(first).any(|it| it == class);
-                if !self.out.global(name).is_some_and(is_bound) {
-                    self.out.bind_as(name, class);
-                }
+                self.out.bind_as(name, class);
                 self.class(class, written, lead.doc);
                 self.out.decl(class).signature.start = written.span.start;
             }
@@ -143,8 +139,10 @@ impl Extractor<'_> {
 }
 
 #[test]
-fn a_class_that_is_exported_twice_is_not_its_own_twin() {
-    let text = "<script>\nexport default class A {}\nexport default class A {}\n</script>";
-    let outline = super::extract(crate::markup::Flavor::Vue, "A.vue", text).unwrap().outline;
-    assert!(outline.decls().all(|(id, decl)| decl.twin != Some(id)));
+fn the_twins_of_an_exported_class_follow_it() {
+    for other in ["export default class A {}", "interface A {}"] {
+        let text = format!("<script lang='ts'>\n{other}\nexport default class A {{}}\n</script>");
+        let facts = super::extract(crate::markup::Flavor::Vue, "A.vue", &text).unwrap();
+        assert_eq!(facts.validate(&text), Ok(()));
+    }
 }
