@@ -24,10 +24,12 @@ use codefathom_model::{DeclId, Symbol};
 #[test]
 fn every_case_gives_what_it_expects() {
     let (mut faults, only) = (Vec::new(), env::var("CASE").unwrap_or_default());
+    let mut has_run = false;
     for entry in fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/cases")).unwrap() {
         let path = entry.unwrap().path();
         let name = path.file_name().unwrap().to_str().unwrap();
         if name.contains(&only) {
+            has_run = true;
             faults.extend(
                 faults_of(&fs::read_to_string(&path).unwrap())
                     .iter()
@@ -35,6 +37,7 @@ fn every_case_gives_what_it_expects() {
             );
         }
     }
+    assert!(has_run, "CASE={only} matches no case");
     assert!(faults.is_empty(), "\n{}", faults.join("\n"));
 }
 

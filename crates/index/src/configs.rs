@@ -46,6 +46,12 @@ impl Resolver {
         unrecorded.any(|(path, &hash)| files.read_any(path).as_deref().map(xxh3_64) != hash)
     }
 
+    /// Whether it has read `path`, and found something other than `bytes`.
+    pub fn has_misread(&self, path: &str, bytes: Option<&[u8]>) -> bool {
+        let reads = self.reads.lock().unwrap_or_else(PoisonError::into_inner);
+        reads.get(path).is_some_and(|&hash| hash != bytes.map(xxh3_64))
+    }
+
     /// Notes the problems, and adds this run's reads to those behind the links that were kept.
     pub fn record(&self, resolution: &mut Resolution) {
         resolution.problems.clone_from(&self.problems);

@@ -12,7 +12,7 @@ use codefathom_model::FileId;
 
 use crate::{
     Entry, Error, FileInfo, Files, Index, Listing, Overlay, Part, Pipeline, Report, Row, Snapshot,
-    Store, workers::on_workers,
+    Store, configs::Resolver, workers::on_workers,
 };
 
 pub(crate) fn draft(index: &Index, edited: &[(FileId, &[u8])]) -> Result<Index, Error> {
@@ -49,14 +49,28 @@ fn entries(index: &Index) -> Vec<Entry> {
 }
 
 fn update(index: &Index, files: Vec<Entry>, edited: Contents) -> Result<(Index, Report), Error> {
-    let module_roots = index.contents.manifest.head.resolution.module_roots.clone();
-    let pipeline = Pipeline {
-        files: Arc::new(DraftFiles { below: Arc::clone(&index.reader), edited }),
-        settings: &ModuleSettings { module_roots },
-        progress: &|_| {},
-        previous: Some(index),
-        leak: false,
+    let listing = Listing { files, skipped: index.skipped().to_vec() };
+    let files = Arc::new(DraftFiles { below: Arc::clone(&index.reader), edited });
+    let first = run(index, listing.clone(), &files, Some(index))?;
+    // Module look-up that is taken over reads from below, also a config that only now is needed.
+    let is_misled = |resolver: &Arc<Resolver>| {
+        files.edited.iter().any(|(path, bytes)| resolver.has_misread(path, bytes.as_deref()))
     };
+    if first.0.contents.resolver.as_ref().is_some_and(is_misled) {
+        return run(index, listing, &files, None);
+    }
+    Ok(first)
+}
+
+fn run(
+    index: &Index,
+    listing: Listing,
+    files: &Arc<DraftFiles>,
+    previous: Option<&Index>,
+) -> Result<(Index, Report), Error> {
+    let module_roots = index.contents.manifest.head.resolution.module_roots.clone();
+    let (files, settings) = (Arc::clone(files), &ModuleSettings { module_roots });
+    let pipeline = Pipeline { files, settings, progress: &|_| {}, previous, leak: false };
     let below = Arc::clone(&index.contents.store);
     let store = DraftStore {
         first: below.last_free_row(),
@@ -64,7 +78,6 @@ fn update(index: &Index, files: Vec<Entry>, edited: Contents) -> Result<(Index, 
         added: Mutex::default(),
         manifest: OnceLock::new(),
     };
-    let listing = Listing { files, skipped: index.skipped().to_vec() };
     on_workers(Some(rayon::current_num_threads()), || pipeline.run(listing, Box::new(store)))
 }
 

@@ -8,7 +8,7 @@ use codefathom_index::{Snapshot, index_in_memory};
 use codefathom_languages::{LANGUAGES, Language};
 use codefathom_link::STACK_SIZE;
 use codefathom_model::{DeclKind, Facts, FileId, Outcome};
-use common::{Fixture, Shown};
+use common::{Fixture, Shown, chosen_languages, require_no_panic};
 
 /// A file in the language under test.
 struct Sample {
@@ -23,14 +23,13 @@ type Verdict = Result<(), String>;
 
 /// Fails with the complaints of `check` about the chosen languages. `CASE=kotlin` chooses one.
 fn each_language(check: impl Fn(&'static Language) -> Verdict + Sync) {
-    let wanted = std::env::var("CASE").unwrap_or_default();
     let complaints: Vec<_> = thread::scope(|scope| {
-        let start = |&language: &&'static Language| {
+        let start = |language: &'static Language| {
             let builder = thread::Builder::new().name(language.name.into()).stack_size(STACK_SIZE);
             let check = &check;
             (language, builder.spawn_scoped(scope, move || check(language)).expect("it starts"))
         };
-        let chosen = LANGUAGES.iter().filter(|it| it.name.contains(&wanted));
+        let chosen = chosen_languages().into_iter();
         let verdicts = Vec::from_iter(chosen.map(start)).into_iter().map(|(language, thread)| {
             let verdict = thread.join().unwrap_or_else(|_| Err("it panicked".to_owned()));
             verdict.map_err(|complaint| format!("{}: {complaint}", language.name))
@@ -161,7 +160,7 @@ fn a_damaged_file_has_well_formed_facts_and_can_be_linked() {
             }
             damaged.iter().try_for_each(|text| sample.facts(text).map(drop))?;
             let paths = (0..).map(|it| format!("{it}/{}", sample.path));
-            index_in_memory(paths.zip(damaged)).map_err(|error| error.to_string())?;
+            require_no_panic(&index_in_memory(paths.zip(damaged)).map_err(|it| it.to_string())?)?;
         }
         Ok(())
     });
@@ -181,6 +180,13 @@ fn a_wide_space_beside_a_mark_is_in_a_span_whole_or_not_at_all() {
         }
         Ok(())
     });
+}
+
+#[test]
+fn a_token_that_is_written_over_a_wide_character_leaves_it_whole() {
+    let text = "int an(long wide) 語語語";
+    let facts = Language::of("a.c").map(|it| it.extract("a.c", text));
+    assert_eq!(facts.map(|it| it.map(|it| it.validate(text))), Some(Ok(Ok(()))));
 }
 
 #[test]
@@ -206,11 +212,14 @@ fn deep_nesting_overflows_no_stack() {
         let first = sample.facts(&sample.text)?.unwrap_or_default().outline.decls;
         let start = first.iter().find(|it| it.is_symbol()).map_or(0, |it| it.span.start);
         let (head, tail) = sample.text.split_at(start as usize);
-        let texts = [("(", ")"), ("[", "]"), ("{", "}"), ("f(", ")")].map(|(open, close)| {
-            format!("{head}x = {}1{};\n{tail}", open.repeat(5000), close.repeat(5000))
+        // The first depth is just short of being refused.
+        let texts = [990, 5000].into_iter().flat_map(|depth| {
+            [("(", ")"), ("[", "]"), ("{", "}"), ("f(", ")")].map(|(open, close)| {
+                format!("{head}x = {}1{};\n{tail}", open.repeat(depth), close.repeat(depth))
+            })
         });
         let paths = (0..).map(|it| format!("{it}/{}", sample.path));
-        index_in_memory(paths.zip(texts)).map(drop).map_err(|error| error.to_string())
+        require_no_panic(&index_in_memory(paths.zip(texts)).map_err(|it| it.to_string())?)
     });
 }
 

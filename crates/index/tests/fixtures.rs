@@ -32,8 +32,9 @@ use common::{Fixture, Mark};
 fn every_mark_holds() {
     let wanted = std::env::var("CASE").unwrap_or_default();
     let fixtures = LANGUAGES.iter().flat_map(|it| Fixture::all_of(it));
-    let all: Vec<_> =
-        fixtures.filter(|it| it.name.contains(&wanted)).flat_map(|it| failures(&it)).collect();
+    let chosen = Vec::from_iter(fixtures.filter(|it| it.name.contains(&wanted)));
+    assert!(!chosen.is_empty(), "CASE={wanted} matches no fixture");
+    let all = Vec::from_iter(chosen.iter().flat_map(failures));
     assert!(all.is_empty(), "\n{}", all.join("\n"));
 }
 

@@ -5,6 +5,7 @@ use codefathom_model::{FileId, Outcome};
 
 fn unbound_sites(files: &[(&str, String)]) -> usize {
     let index = index_in_memory(files.iter().cloned()).expect("the project is indexed");
+    index.files().iter().for_each(|it| assert_eq!(it.declined, None, "{}", it.path));
     let links = (0..files.len()).map(|it| index.links(FileId::new(it)).expect("it has links"));
     let sites: Vec<_> = links.flat_map(|links| &links.sites).collect();
     assert!(!sites.is_empty());

@@ -147,7 +147,9 @@ impl Language {
         }
         match (self.extract)(path, text) {
             // Whatever looks like a conflict's marker here lies in a string or a comment.
-            Ok(facts) if facts.outline.errors.is_empty() => Ok(facts),
+            Ok(facts) if facts.outline.errors.is_empty() => {
+                Ok(if text.is_ascii() { facts } else { within(text, facts) })
+            }
             broken => conflicts::extract(text, |text| (self.extract)(path, text))
                 .unwrap_or(broken)
                 .map(|facts| within(text, facts)),
@@ -155,7 +157,8 @@ impl Language {
     }
 }
 
-/// A parser that recovers makes up tokens, so what it finds may end anywhere.
+/// A parser that recovers makes up tokens, so what it finds may end anywhere. And where a wide
+/// character was blanked or passed over, one byte to the side is inside it.
 fn within(text: &str, mut facts: Facts) -> Facts {
     let snap = |offset: &mut u32| *offset = text.floor_char_boundary(*offset as usize) as u32;
     let Facts { outline, body } = &mut facts;

@@ -182,6 +182,7 @@ impl Description<'_> {
 
     fn import(&mut self, import: ImportId) {
         self.name(self.version.outline[import].specifier);
+        self.plain(discriminant(&self.version.outline[import].kind));
     }
 
     fn node(&mut self, node: NodeId) {

@@ -35,13 +35,15 @@ impl Process {
         // A relative folder in `PATH` would let the project supply the program.
         let path = env::var_os("PATH").unwrap_or_default();
         let path = env::join_paths(env::split_paths(&path).filter(|it| it.is_absolute()));
-        let path = path.map_err(|error| missing(&error))?;
+        // So would an empty `PATH`, which stands for the current folder.
+        let path = Some(path.map_err(|error| missing(&error))?).filter(|it| !it.is_empty());
         let folder = settings.folder.as_deref().unwrap_or(root);
-        let program = which::which_in(&settings.program, Some(&path), folder)
+        let program = which::which_in(&settings.program, path.as_ref(), folder)
             .map_err(|_| missing(&"there is no such program"))?;
 
         let mut command = Command::new(program);
-        command.args(&settings.arguments).current_dir(folder).env("PATH", path);
+        command.args(&settings.arguments).current_dir(folder).env_remove("PATH");
+        command.envs(path.map(|it| ("PATH", it)));
         Self::spawn(&mut command).map_err(|error| missing(&error))
     }
 

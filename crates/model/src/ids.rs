@@ -109,13 +109,6 @@ impl Span {
         self.start <= offset && offset < self.end
     }
 
-    /// With the character before it in `source`. That is mostly a mark such as `$`, but a grammar may
-    /// allow a space of several bytes between the two.
-    pub fn with_mark(self, source: &str) -> Self {
-        let start = source.floor_char_boundary((self.start as usize).saturating_sub(1));
-        Self::new(start as u32, self.end)
-    }
-
     /// The covered part of `source`, or nothing if the span does not fit it.
     pub fn text(self, source: &str) -> &str {
         source.get(self.start as usize..self.end as usize).unwrap_or_default()

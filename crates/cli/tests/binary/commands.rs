@@ -217,7 +217,9 @@ fn wiring_follows_edits_as_a_cold_index_would() {
         ("flask.py", "class Flask: ...\nclass Blueprint: ...", None),
     ] {
         sandbox.write(path, text);
-        assert_eq!(sandbox.json("routes")["results"][0]["path"].as_str(), expected);
+        let routes = sandbox.json("routes");
+        assert_eq!(routes["total"], usize::from(expected.is_some()));
+        assert_eq!(routes["results"][0]["path"].as_str(), expected);
         assert_eq!(sandbox.run("export").answer(), sandbox.cold("export"));
     }
 }

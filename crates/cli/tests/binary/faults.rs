@@ -38,7 +38,9 @@ fn a_kill_at_any_moment_leaves_nothing_wrong() {
         let mut child = sandbox.command(line.unwrap()).stdout(Stdio::null()).spawn().unwrap();
         thread::sleep(whole_run.mul_f64(random.f64()));
         child.kill().unwrap();
-        killed += usize::from(!child.wait().unwrap().success());
+        let status = child.wait().unwrap();
+        assert!(!matches!(status.code(), Some(2 | 101)), "round {round}: {status}");
+        killed += usize::from(!status.success());
         let next = sandbox.run("export");
         assert_eq!(next.stderr, "", "round {round}: a kill does no damage");
         assert!(next.answer() == exports[round % 2], "round {round}");
@@ -156,9 +158,10 @@ fn files_that_keep_changing_give_a_true_answer_or_a_clear_error() {
                 thread::sleep(std::time::Duration::from_millis(3));
             }
         });
-        let runs = (0..12).map(|_| sandbox.run("callers send")).collect();
+        // The writer must be stopped even if a run panics.
+        let runs = scope.spawn(|| (0..12).map(|_| sandbox.run("callers send")).collect()).join();
         is_done.store(true, Relaxed);
-        runs
+        runs.unwrap()
     });
     for run in runs {
         let is_clear = run.status == 2 && run.stderr.contains("pkg/busy.py changed while");

@@ -107,7 +107,7 @@ fn show_and_explore_give_the_notes_of_their_symbols() {
     sandbox
         .write_note("mail", &format!("Never retried.\n{}", "Why. ".repeat(200)), "--pin mail.send")
         .answer();
-    assert!(sandbox.json("show Box.send").get("pinned_notes").is_none());
+    assert!(!sandbox.run("show Box.send --json").answer().contains("pinned_notes"));
     for question in ["show mail.send", "explore mail.send"] {
         let answer = sandbox.run(question).answer();
         assert!(answer.contains("\nNote mail\n  > Never retried.\n  > Why."), "{answer}");

@@ -22,7 +22,8 @@ fn tools_in(markdown: &str) -> Result<Vec<&'static str>, String> {
             arguments.keys().all(|key| schema.as_value()["properties"].get(key).is_some())
                 && (tool.from_json)(arguments.into()).is_ok()
         } else if let Some(line) = span.strip_prefix("fathom ") {
-            !sandbox.run(line).stderr.contains("Usage:")
+            let complaint = sandbox.run(line).stderr;
+            !complaint.contains("Usage:") && !complaint.contains("invalid value")
         } else {
             let tool = OPERATIONS.iter().find(|it| it.name.replace([' ', '-'], "_") == span);
             tools.extend(tool);
@@ -43,7 +44,12 @@ fn the_skill_names_only_real_tools() {
     let tools = tools_in(&skill).unwrap();
     assert_eq!(tools[..6], ["explore", "search", "find", "show", "callers", "grep"]);
 
-    for (right, wrong) in [("`refs`", "`uses`"), ("\"name\"", "\"nam\""), ("--depth", "--deep")] {
+    for (right, wrong) in [
+        ("`refs`", "`uses`"),
+        ("\"name\"", "\"nam\""),
+        ("--depth", "--deep"),
+        ("--tier unused", "--tier idle"),
+    ] {
         assert!(tools_in(&skill.replace(right, wrong)).is_err(), "{wrong}");
     }
 }

@@ -87,7 +87,9 @@ impl Tree {
     /// Compares the lines that both find, or the files or counts. Returns how many there are, or
     /// none if `line` is not rewritten.
     fn compare(&self, folder: &str, line: &str, indexed: &BTreeSet<String>) -> Option<usize> {
-        let rewritten = Some(self.rewrite(folder, line)).filter(|it| it.status == 0)?.stdout;
+        let done = self.rewrite(folder, line);
+        assert!(done.status < 2, "{line}: {done:?}");
+        let rewritten = Some(done).filter(|it| it.status == 0)?.stdout;
         let real = self.shell(folder, line);
         assert!(real.status < 2, "{line}: {real:?}");
         let root = self.0.path("").canonicalize().unwrap();

@@ -38,13 +38,16 @@ fn scores_after_edits_are_those_of_a_cold_index() {
 #[test]
 fn a_file_that_is_not_code_is_kept_once_it_has_settled_and_read_again_when_it_changes() {
     let sandbox = Sandbox::new();
-    sandbox.write("guide.md", "# Stamps\n");
+    assert_eq!(sandbox.json("search stamps")["total"], 0);
+    let without = volumes(&sandbox);
+    sandbox.write("guide.txt", "# Stamps\n");
     thread::sleep(Duration::from_millis(2100));
     assert_eq!(sandbox.json("search stamps")["total"], 1);
     let before = volumes(&sandbox);
+    assert_ne!(before, without);
     assert_eq!(sandbox.json("search stamps")["total"], 1);
     assert_eq!(volumes(&sandbox), before);
-    sandbox.write("guide.md", "# Scales\n");
+    sandbox.write("guide.txt", "# Scales\n");
     assert_eq!(
         ["stamps", "scales"].map(|it| sandbox.json(&format!("search {it}"))["total"].clone()),
         [0, 1]

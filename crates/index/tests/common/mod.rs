@@ -6,9 +6,24 @@ mod shown;
 
 use std::{fs, path::Path};
 
-use codefathom_languages::Language;
-use codefathom_model::Span;
+use codefathom_index::{Index, Snapshot};
+use codefathom_languages::{LANGUAGES, Language};
+use codefathom_model::{SkipCause, Span};
 pub use shown::Shown;
+
+/// The languages whose names hold `$CASE`, which by default are all.
+pub fn chosen_languages() -> Vec<&'static Language> {
+    let wanted = std::env::var("CASE").unwrap_or_default();
+    let chosen = Vec::from_iter(LANGUAGES.iter().copied().filter(|it| it.name.contains(&wanted)));
+    assert!(!chosen.is_empty(), "CASE={wanted} matches no language");
+    chosen
+}
+
+/// A panic fails no run: it only costs its file its facts.
+pub fn require_no_panic(index: &Index) -> Result<(), String> {
+    let failed = index.files().iter().find(|it| matches!(it.declined, Some(SkipCause::Failed(_))));
+    failed.map_or(Ok(()), |it| Err(format!("{}: {:?}", it.path, it.declined)))
+}
 
 /// A small project, with what it says of itself.
 #[derive(Default)]

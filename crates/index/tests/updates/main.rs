@@ -51,6 +51,7 @@ impl Project {
             workers(self.threads).unwrap().install(run).map_err(|it| it.to_string())?;
         let (cold, _) = self.files.index(settings, &MemoryStore::default()).unwrap();
         let (reopened, _) = self.files.index(settings, &self.store).unwrap();
+        common::require_no_panic(&cold)?;
         compare(&updated, &cold).and(compare(&reopened, &cold))?;
         let lists = [report.parsed, report.relinked].map(|files| paths(&updated, &files));
         self.last = Some(updated);

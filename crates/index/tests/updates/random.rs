@@ -3,7 +3,7 @@
 use std::{env, thread};
 
 use codefathom_index::{MemoryFiles, MemoryStore};
-use codefathom_languages::{LANGUAGES, Language};
+use codefathom_languages::Language;
 
 use crate::{Project, common::Fixture, editor::Editor};
 
@@ -36,9 +36,8 @@ fn churn(language: &Language) {
 /// `CASE=kotlin` runs only that language.
 #[test]
 fn an_update_equals_a_cold_build_in_every_language() {
-    let wanted = env::var("CASE").unwrap_or_default();
     thread::scope(|scope| {
-        for language in LANGUAGES.iter().filter(|it| it.name.contains(&wanted)) {
+        for language in crate::common::chosen_languages() {
             scope.spawn(move || churn(language));
         }
     });

@@ -173,3 +173,13 @@ fn a_new_file_is_told_from_a_missing_one_whatever_its_number() {
         assert_eq!(project.write("drawer.ts", "export {};"), "drawer.ts till.ts");
     }
 }
+
+#[test]
+fn an_import_that_becomes_an_export_is_a_change_though_the_file_has_both() {
+    let mut project = Project::indexed(&[
+        ("a.dart", "class X {} class Y {} class Z {}"),
+        ("m.dart", "import 'a.dart' show X; export 'a.dart' show Z; import 'a.dart';"),
+        ("u.dart", "import 'm.dart'; Y? y;"),
+    ]);
+    assert_eq!(project.replace("m.dart", "import 'a.dart';", "export 'a.dart';"), "m.dart u.dart");
+}

@@ -5,7 +5,7 @@ use codefathom_model::{DeclKind, FileId, Flags};
 use super::conversions::cost;
 use crate::{
     Binder,
-    types::{At, Ty, Type},
+    types::{At, Ty, Type, Tys},
 };
 
 impl Binder<'_> {
@@ -32,7 +32,7 @@ impl Binder<'_> {
         if second == Ty::NOTHING { first } else { second }
     }
 
-    /// The one of two types that the other converts to, or else their nearest common supertype.
+    /// The one of two types that the other converts to, or else the supertypes that they share.
     fn common_type(&mut self, from: FileId, first: Ty, second: Ty) -> Ty {
         let [Some(one), Some(other)] = [first, second].map(|it| self.class_of(it)) else {
             return first;
@@ -48,14 +48,20 @@ impl Binder<'_> {
         if let Some((_, target)) = ways.min_by_key(|it| it.0) {
             return target;
         }
-        let shared = self.ancestry(one).into_iter().find_map(|ancestor| {
-            let class = self.class_of(ancestor)?;
-            self.upcast(second, class)?;
-            self.upcast(first, class).map(|env| self.instance_with(class, env))
-        });
+        let mut shared = Tys::new();
+        for ancestor in self.ancestry(one) {
+            let Some(class) = self.class_of(ancestor) else { continue };
+            let is_new = shared.iter().all(|&it| self.upcast(it, class).is_none());
+            if is_new && self.upcast(second, class).is_some() {
+                shared.extend(self.upcast(first, class).map(|env| self.instance_with(class, env)));
+            }
+        }
+        if !shared.is_empty() {
+            return self.types.intersection(&shared);
+        }
         // A prelude does not know every conversion.
         let is_own = [one, other].iter().all(|it| !self.program.is_prelude(it.file));
-        shared.unwrap_or(if is_own { Ty::UNKNOWN } else { first })
+        if is_own { Ty::UNKNOWN } else { first }
     }
 
     /// An empty object or a lambda as a fallback adds nothing to the type beside it.

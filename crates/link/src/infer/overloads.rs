@@ -1,7 +1,7 @@
 //! The choice among overloads that are each a function of their own, by the cost of converting
 //! each argument. An unknown argument rules nothing out, and leaves a tie undecided.
 
-use codefathom_model::{Builtin, DeclKind, Expr, Flags, Key, Role, Symbol};
+use codefathom_model::{Builtin, DeclKind, Expr, FileId, Flags, Key, Role, Symbol};
 use smallvec::SmallVec;
 
 use super::{
@@ -72,7 +72,7 @@ impl Binder<'_> {
         let mut ranked: SmallVec<[Ranked; 4]> =
             candidates.iter().filter_map(|&it| self.rank(it, call)).collect();
         if self.semantics(call.from).derived_overloads_win {
-            self.drop_hidden(&mut ranked);
+            self.drop_hidden(&mut ranked, call.from);
         }
         let Some(least) = ranked.iter().map(|it| it.cost).min() else {
             return candidates.first().copied().map(Choice::Tie);
@@ -114,11 +114,20 @@ impl Binder<'_> {
     }
 
     /// Drops what the bases of a class declare, if one of its own is sure to fit and is no override.
-    fn drop_hidden(&mut self, ranked: &mut SmallVec<[Ranked; 4]>) {
+    fn drop_hidden(&mut self, ranked: &mut SmallVec<[Ranked; 4]>, from: FileId) {
         for own in ranked.clone().into_iter().filter(|it| it.is_certain) {
-            let Some(class) = self.owner_of(own.signature.function) else { continue };
-            let bases: Symbols =
-                self.ancestry(class).into_iter().filter_map(|it| self.class_of(it)).collect();
+            let function = own.signature.function;
+            let may_be_out_of_reach = function.file != from
+                && self.decl(function).flags.intersects(Flags::PRIVATE | Flags::PROTECTED);
+            let Some(class) = self.owner_of(function).filter(|_| !may_be_out_of_reach) else {
+                continue;
+            };
+            let bases = self.ancestry(class).into_iter();
+            let bases =
+                bases.map(|it| self.class_of(it).filter(|it| !self.program.is_prelude(it.file)));
+            // It may override a library's method that can't be seen.
+            let Some(mut bases) = bases.collect::<Option<Symbols>>() else { continue };
+            bases.extend(self.builtin_class(from, Builtin::Object).filter(|&it| it != class));
             let (inherited, rest): (SmallVec<[Ranked; 4]>, _) =
                 ranked.iter().copied().partition(|it| {
                     self.owner_of(it.signature.function).is_some_and(|it| bases.contains(&it))

@@ -109,6 +109,22 @@ fn the_root_may_be_a_subfolder() {
 }
 
 #[test]
+fn a_side_has_even_the_configs_that_the_work_tree_does_not_need() {
+    let module = r#"b.addModule("foo", .{ .root_source_file = b.path("foo.zig") })"#;
+    let sandbox = repository(&[
+        ("build.zig", &format!("pub fn build(b: *B) void {{ _ = {module}; }}")),
+        ("foo.zig", "pub fn f() void {}"),
+        ("main.zig", "const foo = @import(\"foo\");\npub fn main() void { foo.f(); }"),
+    ]);
+    for files in [&[("foo.zig", "")][..], &[("build.zig", ""), ("main.zig", "")]] {
+        write(&sandbox, files);
+        commit(&sandbox);
+    }
+    let review = sandbox.json("review HEAD~2..HEAD~1");
+    assert_eq!(listed(&review, "broken", "file line"), ["main.zig 2"]);
+}
+
+#[test]
 fn a_clean_tree_is_answered_without_reading_the_base() {
     let sandbox = repository(PROJECT);
     for blob in git(&sandbox, "rev-parse HEAD:mail.py HEAD:app.py").lines() {

@@ -88,7 +88,7 @@ fn a_missing_server_or_setting_is_named() {
 #[test]
 fn a_project_can_neither_name_a_server_nor_supply_one() {
     let sandbox = Sandbox::new();
-    name_server(&sandbox, "own", &["own-server"], "");
+    name_server(&sandbox, "own", &["own-server"], "start_in_project = true");
     sandbox.write("own-server", "#!/bin/sh\n: > ran\n");
     fs::set_permissions(sandbox.path("own-server"), PermissionsExt::from_mode(0o755)).unwrap();
     let text = run(sandbox.command("refs send --lsp").env("PATH", ".:")).answer();

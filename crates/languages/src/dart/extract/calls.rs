@@ -190,7 +190,7 @@ impl<'t> Extractor {
         index: Node<'t>,
         role: Role,
     ) -> Option<NodeId> {
-        let before = Span::new(index.span().start, index.span().start).with_mark(index.tree.text);
+        let before = Span::new(index.span().start.saturating_sub(1), index.span().start);
         let name = if role == Role::Write { "operator[]=" } else { "operator[]" };
         let operator = self.out.member(before, object, name, Role::Call, Space::Any);
         let index = self.value(index);

@@ -32,7 +32,7 @@ impl<'t> Extractor<'t> {
 
     fn declare_variable(&mut self, name: Span) -> DeclId {
         let named = self.out.named(self.text(name), name.start);
-        let span = name.with_mark(self.tree.text);
+        let span = Span::new(name.start.saturating_sub(1), name.end);
         let decl = self.out.add(DeclKind::Variable, named, span, Flags::LOCAL);
         self.bind_variable(self.text(name), decl);
         decl
@@ -40,7 +40,7 @@ impl<'t> Extractor<'t> {
 
     /// A use of the variable whose identifier is at `name`.
     pub(super) fn variable(&mut self, name: Span, role: Role) -> NodeId {
-        let (text, whole) = (self.text(name), name.with_mark(self.tree.text));
+        let (text, whole) = (self.text(name), Span::new(name.start.saturating_sub(1), name.end));
         if text == "this" {
             let (within, flow) = (self.out.owner, self.out.path());
             return self.out.node(whole, Expr::This { within, flow });

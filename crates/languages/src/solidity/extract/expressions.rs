@@ -177,8 +177,7 @@ impl<'t> Extractor {
         let value = match (suffix.kind(), suffix.field("property")) {
             (_, Some(name)) => self.member(object, name, role, Space::Any),
             ("call_expression", _) => {
-                let opened = text.ceil_char_boundary(self.out.body[object].span.end as usize + 1);
-                head.end = span.end.min(opened as u32);
+                head.end = span.end.min(self.out.body[object].span.end + 1);
                 let arguments = self.arguments(suffix);
                 self.out.call(span, object, &arguments, is_new)
             }

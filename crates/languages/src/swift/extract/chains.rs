@@ -192,7 +192,7 @@ impl<'t> Extractor {
 
     /// The type that the place of the implicit member `name` expects.
     fn expected_class(&mut self, name: Node<'t>) -> NodeId {
-        let dotted = name.span().with_mark(name.tree.text);
+        let dotted = Span::new(name.span().start - 1, name.span().end);
         let expected = self.out.node(dotted, Expr::Expected);
         self.out.node(dotted, Expr::ClassOf(expected))
     }

@@ -27,7 +27,7 @@ impl Extractor<'_> {
                     Expression::Identifier(_) | Expression::StaticMemberExpression(_)
                 );
                 let bracketed = format!("[{}]", at.text(self.text));
-                is_path.then(|| self.out.named(&bracketed, at.with_mark(self.text).start))
+                is_path.then(|| self.out.named(&bracketed, at.start.saturating_sub(1)))
             }
         }
     }

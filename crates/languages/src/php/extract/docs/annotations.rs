@@ -37,7 +37,7 @@ impl<'t> Extractor<'t> {
             Some(this.out.node(key, Expr::Named { name, value }))
         };
         let arguments = has_arguments.then(|| self.separated(cursor, ")", argument)).flatten();
-        let whole = Span::new(name.start, cursor.at).with_mark(self.tree.text);
+        let whole = Span::new(name.start.saturating_sub(1), cursor.at);
         self.out.call(whole, class, &arguments.unwrap_or_default(), true)
     }
 
