@@ -157,7 +157,10 @@ impl<'p> File<'p> {
             return own.library_names();
         }
         let is_in_import = self.outline().imports.iter().any(|it| it.span.contains(offset));
-        let globs = scopes.iter().flat_map(|it| it.bases()).filter(|_| !is_in_import);
+        let globs = || scopes.iter().flat_map(|it| it.bases());
+        // Not every glob is written as an import, and none gives itself its name.
+        let is_in_glob = is_in_import || globs().any(|it| it.span().contains(offset));
+        let globs = globs().filter(|_| !is_in_glob);
         let imported = globs.flat_map(Value::library_names).map(|it| format!("{it}.{name}"));
         let is_lost = |it: Value| {
             it.references()

@@ -125,6 +125,12 @@ fn a_written_type_names_a_member_whatever_is_assigned() {
 }
 
 #[test]
+fn a_glob_that_is_no_import_is_not_looked_for_in_itself() {
+    let export = project(&[("a.scala", "package object p extends Plank { def g = 1 }")]);
+    assert_eq!(qualified_names(&export.json("export")["references"]), ["Plank"]);
+}
+
+#[test]
 fn a_crate_offers_what_its_globs_pass_on_and_nothing_restricted() {
     let library = project(&[
         ("Cargo.toml", "[package]\nname = 'kit'\nedition = '2024'"),
