@@ -101,7 +101,13 @@ impl Files for Disk {
 /// Whether a failure may end with no change to any file, as when descriptors have run out.
 pub(crate) fn may_pass(error: &io::Error) -> bool {
     use io::ErrorKind::{InvalidFilename, NotADirectory, NotFound, PermissionDenied};
+    // Stable Rust has no kind for a loop of links.
+    let is_loop = cfg_select! {
+        unix => rustix::io::Errno::from_io_error(error) == Some(rustix::io::Errno::LOOP),
+        _ => false,
+    };
     error.raw_os_error().is_some()
+        && !is_loop
         && !matches!(error.kind(), NotFound | NotADirectory | PermissionDenied | InvalidFilename)
 }
 

@@ -22,7 +22,8 @@ pub(crate) fn spell_bytes(name: &[u8]) -> Cow<'_, str> {
 
 /// The same for a path, each of whose names may be in either encoding.
 pub(crate) fn spell_path(path: &[u8]) -> String {
-    Vec::from_iter(path.split(|&byte| byte == b'/').map(spell_bytes)).join("/")
+    let by_name = |_| Vec::from_iter(path.split(|&byte| byte == b'/').map(spell_bytes)).join("/");
+    str::from_utf8(path).map_or_else(by_name, String::from)
 }
 
 /// Where `path` from `root` is on disk. What is not there yet is named in UTF-8.

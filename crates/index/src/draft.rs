@@ -16,24 +16,25 @@ use crate::{
 };
 
 pub(crate) fn draft(index: &Index, edited: &[(FileId, &[u8])]) -> Result<Index, Error> {
-    let (mut entries, mut contents) = (entries(index), Contents::new());
-    for &(file, bytes) in edited {
-        let entry = &mut entries[file.index()];
-        entry.stamp = None;
-        contents.insert(Arc::clone(&entry.info.path), Some(Arc::from(bytes)));
-    }
-    Ok(update(index, entries, contents)?.0)
+    let contents = edited.iter().map(|&(file, bytes)| {
+        (Arc::clone(&index.files()[file.index()].path), Some(Arc::from(bytes)))
+    });
+    let unstamp = |entries: &mut Vec<Entry>| {
+        edited.iter().for_each(|(file, _)| entries[file.index()].stamp = None);
+    };
+    Ok(update(index, unstamp, contents.collect())?.0)
 }
 
 pub(crate) fn overlaid(index: &Index, overlay: &Overlay) -> Result<(Index, Report), Error> {
-    let mut entries = entries(index);
-    entries.retain(|entry| !overlay.contains_key(&*entry.info.path));
-    entries.extend(overlay.values().flatten().map(|file| file.entry.clone()));
-    entries.sort_by(|a, b| a.info.path.cmp(&b.info.path));
+    let lay_over = |entries: &mut Vec<Entry>| {
+        entries.retain(|entry| !overlay.contains_key(&*entry.info.path));
+        entries.extend(overlay.values().flatten().map(|file| file.entry.clone()));
+        entries.sort_by(|a, b| a.info.path.cmp(&b.info.path));
+    };
     let contents = overlay.iter().map(|(path, file)| {
         (Arc::from(path.as_str()), file.as_ref().and_then(|it| it.bytes.clone()))
     });
-    update(index, entries, contents.collect())
+    update(index, lay_over, contents.collect())
 }
 
 /// The listing that leaves `index` as it is.
@@ -48,16 +49,25 @@ fn entries(index: &Index) -> Vec<Entry> {
     entries.collect()
 }
 
-fn update(index: &Index, files: Vec<Entry>, edited: Contents) -> Result<(Index, Report), Error> {
-    let listing = Listing { files, skipped: index.skipped().to_vec() };
+fn update(
+    index: &Index,
+    relist: impl Fn(&mut Vec<Entry>),
+    edited: Contents,
+) -> Result<(Index, Report), Error> {
+    let listing = || {
+        let mut files = entries(index);
+        relist(&mut files);
+        Listing { files, skipped: index.skipped().to_vec() }
+    };
     let files = Arc::new(DraftFiles { below: Arc::clone(&index.reader), edited });
-    let first = run(index, listing.clone(), &files, Some(index))?;
+    let first = run(index, listing(), &files, Some(index))?;
     // Module look-up that is taken over reads from below, also a config that only now is needed.
+    // It cannot be lent these files, as it remembers what it reads and the real index shares it.
     let is_misled = |resolver: &Arc<Resolver>| {
         files.edited.iter().any(|(path, bytes)| resolver.has_misread(path, bytes.as_deref()))
     };
     if first.0.contents.resolver.as_ref().is_some_and(is_misled) {
-        return run(index, listing, &files, None);
+        return run(index, listing(), &files, None);
     }
     Ok(first)
 }

@@ -244,6 +244,10 @@ struct Scout<'a> {
 }
 
 impl Observer for Scout<'_> {
+    fn follows_aliases(&self) -> bool {
+        true
+    }
+
     fn folder(&self, path: &str) {
         self.watcher.watch(self.root, path);
         self.witnesses.add_checkout(&on_disk(self.root, path));
@@ -278,11 +282,12 @@ fn edited(listing: &Listing, root: &Path, touched: &Touched) -> Option<Vec<usize
     Some(edited)
 }
 
-/// Renews the `edited` entries, and those that were too new to have a stamp.
+/// Renews the entries at the sorted positions `edited`, and those too new to have a stamp.
 fn look_again(survey: &mut Survey, root: &Path, edited: &[usize]) -> Option<()> {
     let (files, now) = (&mut survey.listing.files, SystemTime::now());
+    let mut edited = edited.iter().peekable();
     for (position, entry) in files.iter_mut().enumerate() {
-        let is_edited = edited.binary_search(&position).is_ok();
+        let is_edited = edited.next_if_eq(&&position).is_some();
         if is_edited || entry.stamp.is_none() && entry.info.language.is_some() {
             let path = &*entry.info.path;
             let metadata = || fs::metadata(on_disk(root, path));

@@ -30,6 +30,11 @@ use crate::{Error, disk, names, root, settings, stamps};
 
 /// Told what a walk depends on, each time before the walk looks at it. Paths start at the root.
 pub(crate) trait Observer: Sync {
+    /// Whether it wants to hear of hard links, which take a system call to find.
+    fn follows_aliases(&self) -> bool {
+        false
+    }
+
     /// A folder, whose path is empty or ends with `/`.
     fn folder(&self, _path: &str) {}
 
@@ -147,6 +152,7 @@ impl Walker<'_> {
             path.push_str(&child.name);
             if child.kind.is_file()
                 && is_steering(&child.name)
+                && self.observer.follows_aliases()
                 && child.entry.metadata().is_ok_and(|it| stamps::is_hard_linked(&it))
             {
                 self.observer.alias(&path);
@@ -221,7 +227,7 @@ impl Walker<'_> {
 
     fn entry(&self, path: &str, metadata: impl Fn() -> io::Result<Metadata>) -> Option<Entry> {
         let observed = || match metadata() {
-            Ok(first) if stamps::is_hard_linked(&first) => {
+            Ok(first) if stamps::is_hard_linked(&first) && self.observer.follows_aliases() => {
                 self.observer.alias(path);
                 metadata()
             }

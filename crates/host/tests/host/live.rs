@@ -76,6 +76,19 @@ fn an_unchanged_tree_and_a_plain_edit_cost_no_walk() {
 }
 
 #[test]
+fn a_config_that_links_to_itself_costs_no_walk() {
+    let sandbox = Sandbox::new("a.ts");
+    sandbox.write("tsconfig.json", r#"{ "extends": "./base.json" }"#);
+    std::os::unix::fs::symlink("base.json", sandbox.root.join("base.json")).unwrap();
+    sandbox.write("a.ts", "import 'b'");
+    sandbox.settle();
+    let mut live = Live::new(sandbox.project());
+    live.refresh().unwrap();
+    live.refresh().unwrap();
+    assert_eq!(live.walks(), 1);
+}
+
+#[test]
 fn an_edit_among_old_files_is_seen() {
     let sandbox = Sandbox::new("b.py");
     sandbox.write("a.py", "x = 1");
