@@ -1,7 +1,7 @@
 //! Narrows the signatures of a callee down to the one that a call uses.
 
-use codefathom_model::{DeclId, Expr, Flags};
-use smallvec::SmallVec;
+use codefathom_model::{DeclId, Expr, FileId, Flags};
+use smallvec::{SmallVec, smallvec};
 
 use super::{
     Choice,
@@ -10,7 +10,7 @@ use super::{
 };
 use crate::{
     Binder,
-    types::{At, Ty, Type},
+    types::{At, Ty, Type, Tys},
 };
 
 impl Binder<'_> {
@@ -66,11 +66,33 @@ impl Binder<'_> {
 
     /// The signature that a call's type is taken from, unless `choice` leaves that type open.
     pub(super) fn typing(&mut self, choice: &Choice, callee: Ty, call: &Call) -> Option<Signature> {
+        if choice.signature().makes.is_some() {
+            return Some(choice.signature());
+        }
+        self.agreed(choice, callee, call, |this, it| smallvec![this.result_without_arguments(it)])
+    }
+
+    /// The signature of `choice`, unless a rival may fit whose `aspect` has other types.
+    pub(super) fn agreed(
+        &mut self,
+        choice: &Choice,
+        callee: Ty,
+        call: &Call,
+        aspect: impl Fn(&mut Self, Signature) -> Tys,
+    ) -> Option<Signature> {
         let first = choice.signature();
         let is_open = match choice {
-            _ if first.makes.is_some() || !self.semantics(call.from).overloads => false,
+            _ if !self.semantics(call.from).overloads => false,
             Choice::Clear(_) | Choice::Shared(..) => false,
-            Choice::Tie(_) => self.has_rival_result(first, callee, call),
+            Choice::Tie(_) => {
+                let given = aspect(self, first);
+                self.signatures(call.from, callee, call.new).into_iter().any(|rival| {
+                    let other = aspect(self, rival);
+                    !self.are_alike(call.from, &given, &other)
+                        && self.takes_count(rival, call)
+                        && self.may_fit(rival, call)
+                })
+            }
             Choice::Elsewhere(_) => true,
         };
         if is_open {
@@ -81,14 +103,11 @@ impl Binder<'_> {
         Some(first)
     }
 
-    /// Whether a signature of `callee` may fit that gives another type than `first`.
-    fn has_rival_result(&mut self, first: Signature, callee: Ty, call: &Call) -> bool {
-        let given = self.result_without_arguments(first);
-        self.signatures(call.from, callee, call.new).into_iter().any(|rival| {
-            let other = self.result_without_arguments(rival);
-            let is_alike = self.is_same_erased(call.from, given, other)
-                || self.class_of(given).is_some_and(|it| Some(it) == self.class_of(other));
-            !is_alike && self.takes_count(rival, call) && self.may_fit(rival, call)
+    /// Whether the two have the same classes, as far as both go.
+    fn are_alike(&mut self, from: FileId, one: &[Ty], other: &[Ty]) -> bool {
+        one.iter().zip(other).all(|(&one, &other)| {
+            self.is_same_erased(from, one, other)
+                || self.class_of(one).is_some_and(|it| Some(it) == self.class_of(other))
         })
     }
 

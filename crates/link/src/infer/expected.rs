@@ -2,11 +2,15 @@
 
 use codefathom_model::{Builtin, DeclKind, Expectation, Expr, Flags, Space, Symbol};
 
-use super::{Wanted, calls::Signature, fits::Fit};
+use super::{
+    Wanted,
+    calls::{Call, Signature},
+    fits::Fit,
+};
 use crate::{
     Binder,
     memo::Query,
-    types::{At, Ty, Type},
+    types::{At, Ty, Type, Tys},
 };
 
 impl Binder<'_> {
@@ -74,7 +78,9 @@ impl Binder<'_> {
     fn expected_argument(&mut self, at: At, position: usize) -> Option<Ty> {
         let (call, callee) = self.call_at(at)?;
         let callee = self.value(callee);
-        let signature = self.choose(callee, &call)?;
+        let choice = self.choice(callee, &call)?;
+        let signature =
+            self.agreed(&choice, callee, &call, |this, it| this.handed_to(it, &call, position))?;
         let parameter = self.parameter_for(signature, &call, position)?;
         let mut written = self.written_type_of(parameter)?;
         if self.types.is_open(written) {
@@ -82,6 +88,19 @@ impl Binder<'_> {
             written = self.substitute(written, &env);
         }
         Some(self.one_argument(signature, parameter, written, position))
+    }
+
+    /// What `signature` gives to a function that is passed at `position`, its receiver first.
+    fn handed_to(&mut self, signature: Signature, call: &Call, position: usize) -> Tys {
+        let passed = self.parameter_for(signature, call, position).and_then(|parameter| {
+            let ty = self.parameter_type(signature, parameter);
+            self.signatures(call.from, ty, false).first().copied()
+        });
+        let Some(passed) = passed else { return Tys::new() };
+        let (receiver, parameters) = (self.written_receiver(passed), self.parameters_of(passed));
+        let types =
+            parameters.iter().map(|&it| self.parameter_type(passed, passed.function.sibling(it)));
+        receiver.into_iter().chain(types).collect()
     }
 
     /// The type of the argument at `position`, which `parameter` of type `written` takes.

@@ -50,11 +50,7 @@ impl Binder<'_> {
     }
 
     pub(crate) fn has_open_parameter(&mut self, function: Symbol) -> bool {
-        let body = self.body(function.file);
-        let mut parameters = body[body.shape(function.decl).parameters].iter();
-        parameters.any(|&it| {
-            self.written_type_of(function.sibling(it)).is_some_and(|it| self.types.is_open(it))
-        })
+        self.written_parameters(function).into_iter().any(|it| self.types.is_open(it))
     }
 
     pub(crate) fn parameter_count(&mut self, function: Symbol) -> usize {

@@ -128,6 +128,7 @@ impl Binder<'_> {
         let ranked = candidates.take(MOST_TWINS).filter_map(|&member| {
             let block = self.block_of(member)?;
             let cost = self.aside(|this| this.cost_of_extending(block, receiver, wanted.from))?;
+            // A declared conversion applies to an argument, but not to a receiver.
             let is_sure = !(cost::PERHAPS..cost::ROOT).contains(&cost);
             let distance = modules.distance(wanted.from, member.file);
             self.is_visible(member, wanted.from).then_some((!is_sure, cost, distance, block))
