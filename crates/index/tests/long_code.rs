@@ -1,7 +1,7 @@
 //! Code that is long or loops deeply is ordinary code, and is bound to its end.
 
 use codefathom_index::{Snapshot, index_in_memory};
-use codefathom_model::{FileId, Outcome};
+use codefathom_model::{FileId, Outcome, SkipCause};
 
 fn unbound_sites(files: &[(&str, String)]) -> usize {
     let index = index_in_memory(files.iter().cloned()).expect("the project is indexed");
@@ -57,4 +57,26 @@ fn types_that_share_their_parts_are_bound() {
     script += "declare const x: T12;\nx.f();";
     python += "def f(x: T12): x.count(1)";
     assert_eq!(unbound_sites(&[("a.ts", script), ("b.py", python)]), 0);
+}
+
+/// Each of these would take minutes if a piece cost a search through those after it.
+#[test]
+fn many_pieces_on_a_line_or_in_a_block_are_read() {
+    let cell = |code| format!(r#"{{"cells": [{{"cell_type": "code", "source": "{code}"}}]}}"#);
+    let files = [
+        ("chain.tf", format!("a = a{}\n", ".a".repeat(100_000))),
+        ("fences.md", "+++\t\na\n\n".repeat(30_000)),
+        ("includes.md", "{{#".repeat(100_000)),
+        ("magics.ipynb", cell(r"%a\n".repeat(200_000))),
+        ("slashes.svelte", "{a++/'['}".repeat(50_000)),
+    ];
+    let index = index_in_memory(files).expect("the project is indexed");
+    index.files().iter().for_each(|it| assert_eq!(it.declined, None, "{}", it.path));
+}
+
+#[test]
+fn markup_that_only_the_parser_sees_is_not_followed_to_any_depth() {
+    let text = "{<_>\n".repeat(100) + &"</_>}\n".repeat(100);
+    let index = index_in_memory([("a.astro", text)]).expect("the project is indexed");
+    assert_eq!(index.files()[0].declined, Some(SkipCause::TooDeep));
 }

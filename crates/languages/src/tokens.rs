@@ -83,7 +83,7 @@ pub struct Tokens<'a> {
     /// Where quotes and comment marks stop being believed.
     blind_from: usize,
     /// The end of a line that holds no further regular expression.
-    no_regex_until: usize,
+    pub no_regex_until: usize,
     previous: Option<Token<'a>>,
     /// For each open brace, whether it belongs to a template.
     braces: Vec<bool>,

@@ -9,20 +9,33 @@ use super::document::Document;
 
 const DIALECT: Options = Options::ENABLE_TABLES
     .union(Options::ENABLE_FOOTNOTES)
-    .union(Options::ENABLE_HEADING_ATTRIBUTES)
-    .union(Options::ENABLE_YAML_STYLE_METADATA_BLOCKS)
-    .union(Options::ENABLE_PLUSES_DELIMITED_METADATA_BLOCKS);
+    .union(Options::ENABLE_HEADING_ATTRIBUTES);
 
 pub fn extract(_path: &str, text: &str) -> Result<Facts, SkipCause> {
     let document = Document::new(text);
     let mut reader = Reader { text, document, open: Vec::new(), heading: None };
-    let events = Parser::new_ext(text, DIALECT).into_offset_iter();
+    let start = front_matter_length(text).unwrap_or(0);
+    reader.front_matter(0..start);
+    let moved = |range: Range<usize>| start + range.start..start + range.end;
+    let events = Parser::new_ext(&text[start..], DIALECT).into_offset_iter();
     // A reference is mended where it is defined, so that is where it is listed.
     let mut defined = Vec::from_iter(events.reference_definitions().iter().map(|it| it.1));
     defined.sort_by_key(|it| it.span.start);
-    defined.iter().for_each(|it| reader.document.link(&it.dest, it.span.clone()));
-    events.for_each(|(event, range)| reader.read(event, range));
+    defined.iter().for_each(|it| reader.document.link(&it.dest, moved(it.span.clone())));
+    events.for_each(|(event, range)| reader.read(event, moved(range)));
     reader.document.finish()
+}
+
+/// The parser would look for front matter at every block, each time to the end of the text.
+fn front_matter_length(text: &str) -> Option<usize> {
+    let mut lines = text.split_inclusive('\n');
+    let first = lines.next().filter(|it| matches!(it.trim_end(), "---" | "+++"))?;
+    let fence = first.trim_end();
+    let closes =
+        |line: &str| line.trim_end() == fence || (fence, line.trim_end()) == ("---", "...");
+    let second = lines.next().filter(|it| !it.trim().is_empty() && !closes(it))?;
+    let mut length = first.len() + second.len();
+    lines.inspect(|line| length += line.len()).any(closes).then_some(length)
 }
 
 struct Reader<'t> {
@@ -49,7 +62,6 @@ impl Reader<'_> {
                 self.open.pop();
                 match tag {
                     TagEnd::Heading(level) => self.end_heading(level as usize, range.start),
-                    TagEnd::MetadataBlock(_) => self.front_matter(range),
                     TagEnd::CodeBlock => {
                         self.includes(range.clone());
                         self.document.example(range);
@@ -106,12 +118,13 @@ impl Reader<'_> {
 
     /// mdBook's `{{#include path:lines}}`.
     fn includes(&mut self, block: Range<usize>) {
+        const ENDS: [char; 4] = [' ', ':', '}', '\n'];
         let block = &self.text[block];
         for (at, _) in block.match_indices("{{#").filter(|it| !block[..it.0].ends_with(['\\', '`']))
         {
-            let mut words = block[at + 3..].split([' ', ':', '}', '\n']);
-            if let (Some("include" | "rustdoc_include"), Some(path)) = (words.next(), words.next())
-            {
+            let after = |word| block[at + 3..].strip_prefix(word)?.strip_prefix(ENDS);
+            let rest = after("include").or_else(|| after("rustdoc_include"));
+            if let Some(path) = rest.and_then(|it| it.split(ENDS).next()) {
                 self.document.include(path, self.document.place(path));
             }
         }

@@ -71,7 +71,7 @@ impl<'t> Reader<'t> {
                 2
             }
             [first, ..] if first.trim_start() == ".." || first.trim_start().starts_with(".. ") => {
-                self.explicit(first.trim_start()[2..].trim_start(), inside(lines))
+                self.explicit(first.trim_start()[2..].trim_start(), lines)
             }
             _ => self.paragraph(lines),
         }
@@ -90,29 +90,30 @@ impl<'t> Reader<'t> {
     }
 
     /// A directive, a link's target or a comment. Tells how many lines are not prose.
-    fn explicit(&mut self, head: &'t str, content: &[&'t str]) -> usize {
+    fn explicit(&mut self, head: &'t str, lines: &[&'t str]) -> usize {
+        let content = || inside(lines);
         if let Some((_, target)) = head.strip_prefix('_').and_then(|it| it.split_once(": ")) {
             self.hyperlink(target.trim());
             return 1;
         }
         let Some((name, argument)) = head.split_once("::") else {
             // A footnote is prose, and anything else a comment.
-            return 1 + if head.starts_with('[') { 0 } else { content.len() };
+            return 1 + if head.starts_with('[') { 0 } else { content().len() };
         };
         let (name, argument) = (name.rsplit([':', ' ']).next().unwrap_or(name), argument.trim());
         let place = self.document.place(argument);
         match name {
-            "toctree" => content.iter().for_each(|entry| self.entry(entry.trim())),
+            "toctree" => content().iter().for_each(|entry| self.entry(entry.trim())),
             "include" | "literalinclude" => self.document.include(argument, place),
             "image" | "figure" if !argument.contains('*') => self.document.link(argument, place),
-            "raw" | "math" => return 1 + content.len(),
-            _ if CODE_WORDS.contains(&name) => return 1 + self.example(content),
+            "raw" | "math" => return 1 + content().len(),
+            _ if CODE_WORDS.contains(&name) => return 1 + self.example(content()),
             _ if SYMBOL_WORDS.contains(&name.trim_start_matches("auto")) => {
                 self.document.quote(place)
             }
             _ => self.inline(argument),
         }
-        1 + if name == "toctree" { content.len() } else { 0 }
+        1 + if name == "toctree" { content().len() } else { 0 }
     }
 
     fn entry(&mut self, entry: &str) {

@@ -16,8 +16,10 @@ use crate::{
     syntax::{Grammar, Lower, Node},
 };
 
-static GRAMMAR: Grammar = Grammar::new(|| tree_sitter_hcl::LANGUAGE.into());
+static GRAMMAR: Grammar = Grammar::without_fields(|| tree_sitter_hcl::LANGUAGE.into());
 
+/// No path or address is longer, and each of a module's attributes pays for its length.
+const LONGEST_SOURCE: usize = 4096;
 /// Attributes whose bare words are no addresses.
 const UNEVALUATED: [&str; 5] =
     ["configuration_aliases", "from", "ignore_changes", "provider", "providers"];
@@ -142,7 +144,8 @@ impl<'t> Extractor {
     }
 
     fn module_call(&mut self, decl: DeclId, block: Node<'t>) {
-        let Some(source) = attribute(block, "source").and_then(plain_string) else {
+        let source = attribute(block, "source").and_then(plain_string);
+        let Some(source) = source.filter(|it| it.text().len() <= LONGEST_SOURCE) else {
             self.visit(items(block));
             return;
         };

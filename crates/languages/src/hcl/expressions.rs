@@ -35,7 +35,7 @@ impl<'t> Extractor {
             }
             // A bare word before `=` is the key itself.
             "object_elem" if node.first()?.text().chars().all(is_in_name) => {
-                self.visit(node.field("val"))
+                self.visit(node.children().last())
             }
             _ => self.terms(node),
         }

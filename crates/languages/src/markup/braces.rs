@@ -3,13 +3,11 @@
 use codefathom_model::{Span, SyntaxError};
 use memchr::memmem;
 
-use super::{Code, Flavor, Scanner, Token};
+use super::{Code, DEEPEST_ISLAND, Flavor, Scanner, Token};
 use crate::tokens::{Kind, Syntax, Tokens};
 
 /// Each brace that is never closed costs a pass over the rest of the text.
 const MOST_UNCLOSED: usize = 16;
-/// Each island is read once more for every one around it.
-const DEEPEST_ISLAND: u32 = 32;
 
 impl Scanner<'_> {
     /// The code that starts here. If it never ends, only its brace is passed.
@@ -40,8 +38,15 @@ impl Scanner<'_> {
         let mut open = 0;
         'code: loop {
             let (base, mut wants_operand) = (self.at, true);
-            for token in Tokens::new(self.text.get(base..)?, Syntax::Script) {
+            let mut tokens = Tokens::new(self.text.get(base..)?, Syntax::Script);
+            if self.without_regex.contains(&base) {
+                tokens.no_regex_until = self.without_regex.end - base;
+            }
+            while let Some(token) = tokens.next() {
                 self.at = base + token.start;
+                if tokens.no_regex_until > token.start && !self.without_regex.contains(&self.at) {
+                    self.without_regex = self.at..base + tokens.no_regex_until;
+                }
                 match (token.kind, token.text) {
                     (Kind::Open, b"{") => open += 1,
                     (Kind::Close, b"}") if open == 0 => return Some(self.at),

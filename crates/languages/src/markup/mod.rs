@@ -6,8 +6,13 @@ mod braces;
 #[cfg(test)]
 mod tests;
 
+use std::ops::Range;
+
 use codefathom_model::{Span, SyntaxError};
 use memchr::{memchr, memchr2, memmem};
+
+/// Each island is read once more for every one around it.
+pub const DEEPEST_ISLAND: u32 = 32;
 
 const VOID_ELEMENTS: [&str; 14] = [
     "area", "base", "br", "col", "embed", "hr", "img", "input", "link", "meta", "param", "source",
@@ -87,6 +92,8 @@ pub struct Scanner<'t> {
     at: usize,
     /// How many islands lie around the current point.
     depth: u32,
+    /// The rest of a line that was searched in vain for the end of a regular expression.
+    without_regex: Range<usize>,
     pub errors: Vec<SyntaxError>,
     pub is_too_deep: bool,
 }
@@ -95,7 +102,15 @@ impl<'t> Scanner<'t> {
     /// The tokens in the part `within` of `text`.
     pub fn new(text: &'t str, within: Span, flavor: Flavor) -> Self {
         let (text, at) = (Span::new(0, within.end).text(text), within.start as usize);
-        Self { text, flavor, at, depth: 0, errors: Vec::new(), is_too_deep: false }
+        Self {
+            text,
+            flavor,
+            at,
+            depth: 0,
+            without_regex: 0..0,
+            errors: Vec::new(),
+            is_too_deep: false,
+        }
     }
 
     fn rest(&self) -> &'t [u8] {

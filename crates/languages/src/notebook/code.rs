@@ -93,13 +93,14 @@ impl<'t> Code<'t> {
 /// The indent and the code of a line such as `%timeit -n 5 f()`.
 fn timed_code(line: &str) -> Option<(&str, &str)> {
     let written = line.trim_start_matches(' ');
-    let (name, mut code) = written.strip_prefix('%')?.split_once(' ')?;
+    let magic = written.strip_prefix('%')?;
+    let mut code = PYTHON_MAGICS.iter().find_map(|it| magic.strip_prefix(it)?.strip_prefix(' '))?;
     while let Some(option) = code.trim_start().strip_prefix('-') {
         let is_option = |it: char| it.is_ascii_alphanumeric() || it == '-';
         code = option.trim_start_matches(is_option).trim_start();
         code = code.trim_start_matches(|it: char| it.is_ascii_digit());
     }
-    PYTHON_MAGICS.contains(&name).then(|| (&line[..line.len() - written.len()], code.trim_start()))
+    Some((&line[..line.len() - written.len()], code.trim_start()))
 }
 
 /// The inside of a JSON string with each escape as its character and spaces, so that no byte moves.

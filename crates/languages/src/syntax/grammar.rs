@@ -15,6 +15,7 @@ thread_local! {
 pub struct Grammar {
     /// It only gives an address, which in WebAssembly no static may hold.
     load: fn() -> Language,
+    has_fields: bool,
     loaded: OnceLock<(Vocabulary, Vec<Class>)>,
 }
 
@@ -28,7 +29,13 @@ enum Class {
 
 impl Grammar {
     pub const fn new(load: fn() -> Language) -> Self {
-        Self { load, loaded: OnceLock::new() }
+        Self { load, has_fields: true, loaded: OnceLock::new() }
+    }
+
+    /// For a grammar that nests a hidden rule at each step of a chain, all of which tree-sitter
+    /// climbs to find a node's field.
+    pub const fn without_fields(load: fn() -> Language) -> Self {
+        Self { load, has_fields: false, loaded: OnceLock::new() }
     }
 
     fn loaded(&self) -> &(Vocabulary, Vec<Class>) {
@@ -79,7 +86,8 @@ impl Grammar {
                 // The parser made it up.
                 _ if span.is_empty() && !ends.is_empty() => {}
                 class => {
-                    let field = cursor.field_id().map_or(0, |id| id.get() as u8);
+                    let field = self.has_fields.then(|| cursor.field_id()).flatten();
+                    let field = field.map_or(0, |id| id.get() as u8);
                     tree.enter(node.kind_id(), field, class == Class::Named, span.start);
                     if cursor.goto_first_child() {
                         ends.push(span.end);

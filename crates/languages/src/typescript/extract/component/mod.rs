@@ -22,7 +22,7 @@ use self::template::Template;
 use super::{ARENA, DEFAULT_EXPORT, Extractor};
 use crate::{
     builder::Named,
-    markup::{Flavor, Scanner, Token},
+    markup::{DEEPEST_ISLAND, Flavor, Scanner, Token},
     paths, summary,
 };
 
@@ -37,6 +37,8 @@ pub(super) struct Component<'a> {
     props: Option<NodeId>,
     /// The field under `components` that registers each tag, by the tag's name in Pascal case.
     registered: FxHashMap<String, DeclId>,
+    /// How many islands lie around the code that is being lowered.
+    islands: u32,
     refused: Option<SkipCause>,
 }
 
@@ -58,6 +60,7 @@ pub fn extract(flavor: Flavor, path: &str, text: &str) -> Result<Facts, SkipCaus
             sees_scripts: flavor != Flavor::Vue,
             props: None,
             registered: FxHashMap::default(),
+            islands: 0,
             refused: None,
         });
         let mut scanner = Scanner::new(text, markup, flavor);
@@ -145,10 +148,16 @@ impl Extractor<'_> {
 
     /// Lowers the markup that stands at `island` in a component's code, if it can have any.
     pub(super) fn island(&mut self, island: Span) -> Option<NodeId> {
-        let flavor =
-            self.component.as_ref().map(|it| it.flavor).filter(|&it| it == Flavor::Astro)?;
-        let tokens: Vec<_> = Scanner::new(self.text, island, flavor).collect();
-        Template::new(self, flavor).read(&tokens, island.end);
+        let component = self.component.as_mut().filter(|it| it.flavor == Flavor::Astro)?;
+        // The scanner has counted too, but the parser takes more for markup than it does.
+        if component.islands == DEEPEST_ISLAND {
+            self.refuse(SkipCause::TooDeep);
+        } else {
+            component.islands += 1;
+            let tokens: Vec<_> = Scanner::new(self.text, island, Flavor::Astro).collect();
+            Template::new(self, Flavor::Astro).read(&tokens, island.end);
+            self.component.as_mut()?.islands -= 1;
+        }
         Some(self.out.unknown(island))
     }
 
