@@ -5,7 +5,7 @@ use std::{borrow::Cow, sync::Arc};
 use codefathom_link::{Modules, Rules, Tree};
 use codefathom_model::{Facts, SkipCause};
 
-use crate::{conflicts, paths};
+use crate::{Dialect, conflicts, paths};
 
 /// A language that fathom indexes.
 #[derive(Debug)]
@@ -28,6 +28,8 @@ pub struct Language {
     pub line_comment: &'static str,
     /// Whether functions of one name in one scope are each a symbol of their own.
     pub overloads: bool,
+    /// Its keywords, and the names that mean something to it.
+    pub dialect: &'static Dialect,
     /// The most bytes in one of its files. A longer one is only text to search.
     pub longest: u64,
     /// For the manual: where its modules come from, and what else it follows that is not obvious.
@@ -97,6 +99,7 @@ impl Language {
             depth: Depth::Types,
             line_comment: "//",
             overloads: false,
+            dialect: &Dialect::PLAIN,
             longest: u64::MAX,
             follows: "",
             gaps: "",

@@ -8,6 +8,7 @@
 mod builder;
 pub mod checkouts;
 pub mod conflicts;
+mod dialect;
 mod dotted_packages;
 pub mod inflection;
 mod language;
@@ -79,6 +80,7 @@ mod web;
 #[cfg(feature = "zig")]
 mod zig;
 
+pub use dialect::Dialect;
 use language::Kin;
 pub use language::{Depth, Language, ModuleSettings};
 pub use table::{LANGUAGES, families};

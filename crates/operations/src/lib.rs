@@ -9,7 +9,6 @@
 pub mod canvas;
 mod code;
 mod config_files;
-mod dialect;
 mod doc_links;
 pub mod editor;
 mod error;

@@ -1,5 +1,6 @@
 //! Bash, and the shells that it is a superset of.
 
+mod dialect;
 mod extract;
 mod modules;
 mod patterns;
@@ -21,6 +22,7 @@ pub static LANGUAGE: Language = Language {
     gaps: "`eval`, aliases and commands in variables; a caller's locals; scripts that are run and \
         not sourced; a file with neither an extension nor a `#!` line. A few valid \
         constructs are reported as syntax errors.",
+    dialect: &dialect::DIALECT,
     ..Language::new("bash", &KIN, extract::extract)
 };
 

@@ -1,5 +1,6 @@
 //! C and C++.
 
+mod dialect;
 mod extract;
 mod modules;
 
@@ -29,6 +30,7 @@ pub static C: Language = Language {
         are recognised by their spelling and place, and are no references.",
     gaps: "Declarations that a macro expands to; an `#include` of a macro.",
     graded_by: "libclang",
+    dialect: &dialect::DIALECT,
     ..Language::new("c", &KIN, extract)
 };
 
@@ -41,6 +43,7 @@ pub static CPP: Language = Language {
     gaps: "C's, and template specialisations; argument-dependent look-up; a macro that stands \
         for a namespace, as in `MY_NS::Type`.",
     graded_by: "libclang",
+    dialect: &dialect::DIALECT,
     ..Language::new("cpp", &KIN, extract)
 };
 

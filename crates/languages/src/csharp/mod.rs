@@ -1,5 +1,6 @@
 //! C#.
 
+mod dialect;
 mod extract;
 mod projects;
 
@@ -26,6 +27,7 @@ pub static LANGUAGE: Language = Language {
         references.",
     gaps: "Source generators; `<Using>` items in a project file; `dynamic`.",
     graded_by: "Roslyn",
+    dialect: &dialect::DIALECT,
     ..Language::new("csharp", &KIN, extract)
 };
 

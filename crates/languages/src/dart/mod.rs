@@ -1,5 +1,6 @@
 //! Dart.
 
+mod dialect;
 mod extract;
 mod packages;
 
@@ -23,6 +24,7 @@ pub static LANGUAGE: Language = Language {
     gaps: "A conditional import means its first file. `part of a.b` looks only for b.dart. The \
         named fields of records; `dynamic`; names in doc comments. A library's name is put down to \
         the first import that may supply it.",
+    dialect: &dialect::DIALECT,
     ..Language::new("dart", &KIN, extract)
 };
 

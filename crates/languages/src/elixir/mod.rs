@@ -1,5 +1,6 @@
 //! Elixir.
 
+mod dialect;
 mod extract;
 mod rules;
 
@@ -16,6 +17,7 @@ pub static LANGUAGE: Language = Language {
         brings; calls by arity, through pipes, captures and `defdelegate`; behaviours and protocols.",
     gaps: "What other macros declare, and the imports and aliases that `use` brings; `apply`; a \
         module in a variable; the fields of structs; templates.",
+    dialect: &dialect::DIALECT,
     ..Language::new("elixir", &KIN, extract::extract)
 };
 

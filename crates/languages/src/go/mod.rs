@@ -1,5 +1,6 @@
 //! Go.
 
+mod dialect;
 mod extract;
 mod modules;
 
@@ -24,6 +25,7 @@ pub static LANGUAGE: Language = Language {
         match.",
     gaps: "cgo; an interface of a library that the project never embeds.",
     graded_by: "go/types",
+    dialect: &dialect::DIALECT,
     ..Language::new("go", &KIN, extract)
 };
 

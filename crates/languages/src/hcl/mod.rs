@@ -10,7 +10,7 @@ mod modules;
 
 use codefathom_model::Space;
 
-use crate::{Depth, Kin, Language, prelude::Globals, scoped_rules::ScopedRules};
+use crate::{Depth, Dialect, Kin, Language, prelude::Globals, scoped_rules::ScopedRules};
 
 pub static LANGUAGE: Language = Language {
     title: "HCL",
@@ -21,6 +21,7 @@ pub static LANGUAGE: Language = Language {
         modules. A module with a local `source` leads to that folder's variables and outputs.",
     gaps: "The attributes of resources; providers' aliases; `.tf.json`; a `.tfvars` file outside \
         its module's folder. One that is no template is a [secret](files.md#secrets), and is not read.",
+    dialect: &Dialect { name: "hcl", joins: "-", ..Dialect::PLAIN },
     ..Language::new("hcl", &KIN, blocks::extract)
 };
 

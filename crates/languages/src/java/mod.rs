@@ -1,5 +1,6 @@
 //! Java.
 
+pub(crate) mod dialect;
 mod extract;
 
 use std::sync::Arc;
@@ -35,6 +36,7 @@ pub static LANGUAGE: Language = Language {
         Lombok's accessors and builders bind to their field.",
     gaps: "Other annotation processors.",
     graded_by: "javac",
+    dialect: &dialect::DIALECT,
     ..Language::new("java", &KIN, extract)
 };
 

@@ -1,5 +1,6 @@
 //! Kotlin.
 
+mod dialect;
 mod extract;
 mod one_liners;
 
@@ -20,6 +21,7 @@ pub static LANGUAGE: Language = Language {
     gaps: "Smart casts of an unnamed `this`, and by contracts. Context parameters. The receiver of \
            a lambda that a library takes. An `actual` is not tied to its `expect`.",
     own_rules: Some(&RULES),
+    dialect: &dialect::DIALECT,
     ..Language::new("kotlin", &java::KIN, extract)
 };
 

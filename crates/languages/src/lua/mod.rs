@@ -1,5 +1,6 @@
 //! Lua.
 
+mod dialect;
 mod extract;
 mod modules;
 
@@ -15,6 +16,7 @@ pub static LANGUAGE: Language = Language {
         modules and classes, with `self`, `setmetatable` and `__index`; globals.",
     gaps: "The types of parameters; `package.path` and a rockspec's map of modules; `dofile`; \
         members whose names are computed.",
+    dialect: &dialect::DIALECT,
     ..Language::new("lua", &KIN, extract::extract)
 };
 

@@ -15,6 +15,7 @@ pub static LANGUAGE: Language = Language {
     extensions: &["ipynb"],
     line_comment: "#",
     base: "python",
+    dialect: &python::dialect::DIALECT,
     wrapping: Some(&Wrapping { blank, unescape: code::unescaped }),
     follows: "Code cells as one Python module, from top to bottom, at their lines in the JSON. \
         Magics and shell lines are passed over, but not the code under `%time` or `%%time` and \

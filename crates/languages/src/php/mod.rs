@@ -1,5 +1,6 @@
 //! PHP. Its names are bound like a static language's, and its variables flow like a dynamic one's.
 
+mod dialect;
 mod extract;
 mod modules;
 
@@ -21,6 +22,7 @@ pub static LANGUAGE: Language = Language {
               the types in docblocks, with `@template`, `@property` and `@method`.",
     gaps: "A name that is written in another case than it is declared; `__call`, `__get` and \
            `@mixin`; globals that another file assigns; Blade and Twig templates.",
+    dialect: &dialect::DIALECT,
     ..Language::new("php", &KIN, extract)
 };
 

@@ -1,5 +1,6 @@
 //! Python.
 
+pub(crate) mod dialect;
 mod extract;
 mod modules;
 pub(crate) mod parse;
@@ -19,6 +20,7 @@ pub static LANGUAGE: Language = Language {
     gaps: "What `__new__`, `__getattr__` or a metaclass makes; a later `import *` that replaces \
         a name.",
     graded_by: "pyright",
+    dialect: &dialect::DIALECT,
     ..Language::new("python", &KIN, extract)
 };
 

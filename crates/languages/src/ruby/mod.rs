@@ -1,5 +1,6 @@
 //! Ruby.
 
+mod dialect;
 mod extract;
 mod modules;
 mod rules;
@@ -17,6 +18,7 @@ pub static LANGUAGE: Language = Language {
         associations, scopes and callbacks; RSpec's `let`.",
     gaps: "Parameters have no types, as RBS, Sorbet and YARD are not read. `method_missing`, \
         refinements, computed names, templates; a mixin's calls of its host are only possible.",
+    dialect: &dialect::DIALECT,
     ..Language::new("ruby", &KIN, extract::extract)
 };
 

@@ -1,5 +1,6 @@
 //! Rust.
 
+mod dialect;
 mod extract;
 mod modules;
 mod nesting;
@@ -28,6 +29,7 @@ pub static LANGUAGE: Language = Language {
         in a language of the macro's own, the pieces that look like calls are still read.",
     gaps: "Items and results that macros or derives make; calls in a macro's own body.",
     graded_by: "rust-analyzer",
+    dialect: &dialect::DIALECT,
     ..Language::new("rust", &KIN, extract)
 };
 

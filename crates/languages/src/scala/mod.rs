@@ -1,5 +1,6 @@
 //! Scala 2 and 3.
 
+mod dialect;
 mod extract;
 
 use codefathom_link::{Protocol, Semantics};
@@ -20,6 +21,7 @@ pub static LANGUAGE: Language = Language {
     gaps: "Implicit arguments, conversions of arguments and of a library's types, givens, macros, the calls that `for` stands for, \
            and names that an import hides.",
     own_rules: Some(&RULES),
+    dialect: &dialect::DIALECT,
     ..Language::new("scala", &java::KIN, extract)
 };
 

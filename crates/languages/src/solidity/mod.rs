@@ -1,5 +1,6 @@
 //! Solidity.
 
+mod dialect;
 mod extract;
 mod modules;
 mod rules;
@@ -16,6 +17,7 @@ pub static LANGUAGE: Language = Language {
         library's functions in a file that names it.",
     gaps: "Free functions and operators that `using` attaches, and `global`; functions of inline \
         assembly; calls by selector.",
+    dialect: &dialect::DIALECT,
     ..Language::new("solidity", &KIN, extract::extract)
 };
 

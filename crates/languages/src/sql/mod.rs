@@ -4,6 +4,7 @@
 //! full parse of a dump is mostly wasted. So a script is read into nested terms, among which the
 //! clauses that declare or use a name are picked out.
 
+mod dialect;
 mod extract;
 mod lexer;
 mod modules;
@@ -25,6 +26,7 @@ pub static LANGUAGE: Language = Language {
     gaps: "The order of migrations, and renames; `search_path`; overloads, which are one symbol; \
         packages; templates, and SQL in strings or in other languages. Of the rows that a file \
         inserts into a table, the first 100 are read.",
+    dialect: &dialect::DIALECT,
     ..Language::new("sql", &KIN, extract::extract)
 };
 

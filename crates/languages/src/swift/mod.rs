@@ -1,5 +1,6 @@
 //! Swift.
 
+mod dialect;
 mod extract;
 mod mend;
 mod targets;
@@ -29,6 +30,7 @@ pub static LANGUAGE: Language = Language {
         operators; overloads that differ only in their result; the labels of tuples; \
         `.member` among the values of a case. A library's name is put down to the first import \
         that may supply it.",
+    dialect: &dialect::DIALECT,
     ..Language::new("swift", &KIN, extract)
 };
 

@@ -1,6 +1,6 @@
 //! The languages of components, whose code is TypeScript or JavaScript.
 
-use super::{KIN, extract::component::extract};
+use super::{KIN, dialect::DIALECT, extract::component::extract};
 use crate::{Language, language::Extract, markup::Flavor};
 
 #[cfg(feature = "vue")]
@@ -36,5 +36,5 @@ pub static ASTRO: Language = Language {
 };
 
 const fn component(name: &'static str, extract: Extract) -> Language {
-    Language { base: "typescript", ..Language::new(name, &KIN, extract) }
+    Language { base: "typescript", dialect: &DIALECT, ..Language::new(name, &KIN, extract) }
 }

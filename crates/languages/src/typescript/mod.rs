@@ -1,6 +1,7 @@
 //! TypeScript and JavaScript.
 
 pub mod components;
+mod dialect;
 mod extract;
 mod modules;
 pub(crate) mod parse;
@@ -19,6 +20,7 @@ pub static TYPESCRIPT: Language = Language {
         webpack aliases, CommonJS.",
     gaps: "UMD factories; rebinding `exports` or `require`. `a.js` wins over `a.d.ts`.",
     graded_by: "tsc",
+    dialect: &dialect::DIALECT,
     ..Language::new("typescript", &KIN, extract)
 };
 
@@ -29,6 +31,7 @@ pub static JAVASCRIPT: Language = Language {
     follows: "What TypeScript does, and types in JSDoc.",
     gaps: "The same as TypeScript's.",
     graded_by: "tsc",
+    dialect: &dialect::DIALECT,
     ..Language::new("javascript", &KIN, extract)
 };
 

@@ -1,5 +1,6 @@
 //! Zig.
 
+mod dialect;
 mod extract;
 mod modules;
 
@@ -14,6 +15,7 @@ pub static LANGUAGE: Language = Language {
         that functions return.",
     gaps: "Type parameters, `anytype` and whatever else `comptime` computes; `@import(\"root\")`; \
         `@cImport`.",
+    dialect: &dialect::DIALECT,
     ..Language::new("zig", &KIN, extract::extract)
 };
 

@@ -3,7 +3,7 @@
 use codefathom_model::{DeclId, DeclKind, Flags};
 
 use super::{Code, DeclRef, File, has_id, prose::prose, tidy::Syntax};
-use crate::{Kind, Symbol, Visibility, dialect::Dialect, error::Result};
+use crate::{Kind, Symbol, Visibility, error::Result};
 
 impl Code<'_> {
     /// The id, name, kind and place of a declaration.
@@ -101,7 +101,7 @@ impl File<'_> {
             DeclKind::Module => Kind::File,
             DeclKind::Macro => Kind::Macro,
             _ if has(Flags::MACRO) => Kind::Macro,
-            DeclKind::Class if has(Flags::OTHER_WORD) => match Dialect::of(self).name {
+            DeclKind::Class if has(Flags::OTHER_WORD) => match self.dialect().name {
                 "ruby" | "elixir" => Kind::Module,
                 _ => Kind::Struct,
             },

@@ -7,6 +7,7 @@ use std::{
 };
 
 use codefathom_index::{FileInfo, Snapshot};
+use codefathom_languages::Dialect;
 use codefathom_model::{
     Body, Decl, DeclId, DeclKind, Expr, FileId, Flags, Guard, Key, Links, NodeId, Outline,
     Reference, Site, Span, references,
@@ -79,6 +80,10 @@ impl<'a> File<'a> {
 
     pub fn path(&self) -> &'a str {
         &self.info.path
+    }
+
+    pub fn dialect(&self) -> &'static Dialect {
+        self.info.language.map_or(&Dialect::PLAIN, |language| language.dialect)
     }
 
     /// The languages that can import it.

@@ -4,7 +4,7 @@ use codefathom_model::{Body, Decl, DeclId, DeclKind, Flags, Key, Outline, Span};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{File, parameters::parameter_type, tidy::compact};
-use crate::{dialect::Dialect, error::Result};
+use crate::error::Result;
 
 /// How one declaration is named.
 #[derive(Default)]
@@ -90,7 +90,7 @@ fn suffixes(file: &File, id: DeclId) -> Result<Vec<String>> {
     }
     // Swift's extensions hold whatever their authors like beside what a protocol asks for.
     let is_for_interface = |&it: &DeclId| {
-        file.outline[it].kind == DeclKind::Extension && Dialect::of(file).name != "swift"
+        file.outline[it].kind == DeclKind::Extension && file.dialect().name != "swift"
     };
     if let Some(block) = decl.parent.filter(is_for_interface) {
         let body = file.body()?;

@@ -8,7 +8,6 @@ use codefathom_model::{
 use crate::{
     Code,
     code::{DeclRef, File, Regions, is_in_test_module},
-    dialect::Dialect,
     error::Result,
 };
 
@@ -63,11 +62,11 @@ pub(crate) fn needs<'a>(code: &Code<'a>, files: &[FileId]) -> Result<Vec<Need<'a
 type IsOnlyType<'s> = dyn Fn(DeclRef) -> Result<bool> + Sync + 's;
 
 fn needs_of<'a>(file: &File<'a>, is_only_type: &IsOnlyType) -> Result<Vec<Need<'a>>> {
-    let (outline, dialect) = (file.outline, Dialect::of(file));
+    let (outline, dialect) = (file.outline, file.dialect());
     let spans = |is_wanted: &dyn Fn(DeclId) -> bool| {
         Regions::new(outline.decls().filter(|it| is_wanted(it.0)).map(|it| (it.1.span, ())))
     };
-    let functions = spans(&|it| dialect.is_dynamic() && outline[it].kind.is_function());
+    let functions = spans(&|it| dialect.is_dynamic && outline[it].kind.is_function());
     let tests =
         spans(&|it| outline[it].kind == DeclKind::Namespace && is_in_test_module(outline, it));
     let need = |to, timing, is_implicit, offset| {
@@ -104,7 +103,7 @@ fn needs_of<'a>(file: &File<'a>, is_only_type: &IsOnlyType) -> Result<Vec<Need<'
             needs.extend(to.map(|to| need(to, timing, false, import.span.start)));
         }
     }
-    if !dialect.is_dynamic() {
+    if !dialect.is_dynamic {
         let body = file.body()?;
         for site in &file.links()?.sites {
             if let Outcome::Bound { target, inferred: false, reason } = site.outcome

@@ -40,6 +40,11 @@ pub(crate) struct Target {
     pub is_folder: bool,
 }
 
+/// What is asked about. A shell makes two words of a route that is not quoted.
+pub(crate) fn with_url(target: &str, url: Option<&str>) -> String {
+    url.map_or(target.to_owned(), |url| format!("{target} {url}"))
+}
+
 /// Every symbol that `written` means, or else the code in the folder that it names.
 pub(crate) fn all_or_folder(code: &Code, written: &str) -> Result<Target> {
     let found = meanings(code, written)?;

@@ -8,7 +8,6 @@ use super::program_start;
 use crate::{
     Code,
     code::DeclRef,
-    dialect::Dialect,
     error::Result,
     graph::{PerNode, Tie, TieKind, Web},
     naming::module,
@@ -64,7 +63,7 @@ fn doors(code: &Code, web: &Web) -> Result<Vec<DeclRef>> {
     let mut program_folders = FxHashSet::default();
     for &id in &files {
         let file = code.file(id)?;
-        if matches!(Dialect::of(file).name, "go" | "c" | "dart" | "lua")
+        if matches!(file.dialect().name, "go" | "c" | "dart" | "lua")
             && program_start(file)?.is_some()
         {
             program_folders.insert((file.family(), paths::split(file.path()).0));
@@ -81,7 +80,7 @@ fn doors(code: &Code, web: &Web) -> Result<Vec<DeclRef>> {
         let (folder, name) = paths::split(file.path());
         let is_under = |wanted: &str| folder.split('/').any(|it| it == wanted);
         let is_library = || program_folders.iter().all(|it| it.0 != file.family());
-        let is_door = match Dialect::of(file).name {
+        let is_door = match file.dialect().name {
             "go" => !is_under("internal") && !program_folders.contains(&(file.family(), folder)),
             "java" | "kotlin" | "scala" | "csharp" | "php" | "solidity" | "elixir" => true,
             "ruby" => gems.iter().any(|it| paths::below(it, folder).is_some()),
@@ -139,7 +138,7 @@ fn documented_python(
     for &id in files {
         let file = code.file(id)?;
         let inside = libraries.iter().find_map(|it| file.path().strip_prefix(it));
-        if Dialect::of(file).name != "python" || inside.is_none_or(has_private_part) {
+        if file.dialect().name != "python" || inside.is_none_or(has_private_part) {
             continue;
         }
         if file.outline.public_names.is_some() {

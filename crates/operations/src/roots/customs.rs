@@ -1,5 +1,6 @@
 //! What a language, or a library that fathom does not read, may do with a declaration unasked.
 
+use codefathom_languages::Dialect;
 use codefathom_model::{
     Decl, DeclId, DeclKind, Expr, FileId, FileRole, Flags, ImportTarget, NodeId, Outcome, Span,
 };
@@ -9,7 +10,6 @@ use super::program_start;
 use crate::{
     Code,
     code::{File, Token, is_in_test_module, tokens},
-    dialect::Dialect,
     error::Result,
 };
 
@@ -48,7 +48,7 @@ pub(crate) fn customs(file: &File) -> Result<Vec<Custom>> {
     let calls = body.nodes.iter().filter(|it| matches!(it.expr, Expr::Call { .. }));
     let mut calls: Vec<_> = calls.map(|it| it.span.start).collect();
     calls.sort_unstable();
-    let reader = Reader { file, dialect: Dialect::of(file), calls };
+    let reader = Reader { file, dialect: file.dialect(), calls };
     let start = program_start(file)?.map(|it| it.decl);
 
     let mut customs: Vec<Custom> = Vec::with_capacity(file.outline.decls.len());
@@ -75,7 +75,7 @@ pub(crate) fn is_test_code(file: &File, id: DeclId) -> Result<bool> {
     if file.outline.ancestors(id).any(|it| file.outline[it].kind == DeclKind::Test) {
         return Ok(true);
     }
-    if file.info.role == FileRole::Test || Dialect::of(file).name != "rust" {
+    if file.info.role == FileRole::Test || file.dialect().name != "rust" {
         return Ok(file.info.role == FileRole::Test);
     }
     let is_test = |it: &String| it.ends_with("test]") || it == "#[cfg(test)]" || it == "#[bench]";
@@ -147,7 +147,7 @@ impl Reader<'_, '_> {
             && (self.is_in_folder(&["initializers"])
                 || is_type
                     && (!supertypes.is_empty() || self.is_in_folder(&["app", "config", "db"])));
-        let is_adopted = is_type && self.dialect.is_dynamic() && self.has_unknown_decorator(id)?;
+        let is_adopted = is_type && self.dialect.is_dynamic && self.has_unknown_decorator(id)?;
         let standing = if is_listed || is_loaded || self.is_root(id, decl)? {
             Standing::Root
         } else if self.is_implied(id, decl)? {
@@ -167,7 +167,7 @@ impl Reader<'_, '_> {
                 && self.has_modifier(decl, &["actual"])?,
             has_foreign_base: !foreign.is_empty() || is_adopted,
             mixes_bases: is_type && supertypes.len() > 1,
-            may_override: self.dialect.may_override_unmarked(decl) || is_static_hook,
+            may_override: (self.dialect.may_override_unmarked)(decl) || is_static_hook,
         })
     }
 
@@ -195,7 +195,7 @@ impl Reader<'_, '_> {
 
     fn is_root(&self, id: DeclId, decl: &Decl) -> Result<bool> {
         if id == DeclId::MODULE {
-            return Ok(!self.dialect.is_dynamic() || self.is_script()?);
+            return Ok(!self.dialect.is_dynamic || self.is_script()?);
         }
         let name = self.file.outline.name_of(id);
         let is_at_top = decl.parent == Some(DeclId::MODULE);

@@ -61,6 +61,12 @@ pay  web/pay.ts:1
 }
 
 #[test]
+fn impact_takes_a_route_in_two_words_too() {
+    let found = Project::new(BANK).rows("impact POST /api/accounts/7/pay", "name wiring");
+    assert_eq!(found, ["pay request"]);
+}
+
+#[test]
 fn impact_runs_the_same_way_back() {
     let answer = Project::new(BANK).json("impact Ledger.book");
     assert_eq!(rows(&answer["results"], "name wiring"), ["send -", "pay -", "pay request"]);

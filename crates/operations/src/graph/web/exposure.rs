@@ -5,7 +5,6 @@ use codefathom_model::{DeclId, DeclKind, Flags, ImportKind, Span};
 
 use crate::{
     code::{File, Regions, tokens},
-    dialect::Dialect,
     error::Result,
 };
 
@@ -18,13 +17,13 @@ pub(crate) struct Exposure<'f, 'a> {
 
 impl<'f, 'a> Exposure<'f, 'a> {
     pub fn of(file: &'f File<'a>) -> Result<Self> {
-        let (body, dialect) = (file.body()?, Dialect::of(file));
+        let (body, dialect) = (file.body()?, file.dialect());
         let mut regions = Vec::new();
         for (id, decl) in file.outline.decls().filter(|(_, decl)| decl.is_symbol()) {
             if decl.kind.is_function() {
                 regions.extend([(decl.span, false), (decl.signature, true)]);
                 // Without a written result, what it returns says what its callers get.
-                if dialect.is_dynamic() && body[id].written.is_none() {
+                if dialect.is_dynamic && body[id].written.is_none() {
                     regions.extend(body[body[id].values].iter().map(|&it| (body[it].span, true)));
                 }
             } else {

@@ -8,7 +8,6 @@ use codefathom_model::{
 use super::{Doubt, Tie, TieKind, exposure::Exposure};
 use crate::{
     code::{DeclRef, File, Regions},
-    dialect::Dialect,
     error::Result,
     naming::module,
 };
@@ -29,7 +28,7 @@ impl Strands {
         let mut spinner = Spinner {
             file,
             exposure: Exposure::of(file)?,
-            is_dynamic: Dialect::of(file).is_dynamic(),
+            is_dynamic: file.dialect().is_dynamic,
             block_heads,
             strands,
         };
@@ -126,7 +125,7 @@ impl Spinner<'_, '_> {
             Role::Import | Role::Export | Role::Mention => TieKind::Names,
             _ if target.decl == DeclId::MODULE && is_passed_on && is_dynamic => TieKind::Holds,
             // Whoever is given a table may call any of its functions.
-            Role::Read if is_passed_on && Dialect::of(file).name == "lua" => TieKind::Holds,
+            Role::Read if is_passed_on && file.dialect().name == "lua" => TieKind::Holds,
             role if role.invokes() => TieKind::Runs,
             _ => TieKind::Uses,
         };

@@ -8,7 +8,6 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::{
     Code,
     code::{DeclRef, File},
-    dialect::Dialect,
     error::Result,
     graph::{PerNode, TieKind, Web},
     roots::Custom,
@@ -147,7 +146,7 @@ fn inheritance(web: &Web) -> impl Iterator<Item = (DeclRef, DeclRef)> {
 fn place_of_variants<'a>(file: &File<'a>, decl: DeclId) -> Option<&'a str> {
     let folder = paths::parent(file.path());
     let is_exported = file.outline[decl].flags.contains(Flags::EXPORTED);
-    match (Dialect::of(file).name, decl) {
+    match (file.dialect().name, decl) {
         (_, DeclId::MODULE) => None,
         ("go", _) => Some(folder),
         ("rust", _) if is_exported => Some(folder.rsplit_once('/').map_or(folder, |it| it.0)),

@@ -9,7 +9,6 @@ use super::kin;
 use crate::{
     Code,
     code::DeclRef,
-    dialect::Dialect,
     error::Result,
     graph::{Doubt, PerNode, TieKind, Web},
     naming::module,
@@ -230,7 +229,7 @@ impl<'w, 'a> Life<'w, 'a> {
     /// Adds what may run in place of `node`, or of what it names, for having the same name.
     fn add_namesakes(&mut self, node: DeclRef, suspects: &mut Vec<DeclRef>) -> Result<()> {
         let file = self.code.file(node.file)?;
-        let is_dynamic = Dialect::of(file).is_dynamic();
+        let is_dynamic = file.dialect().is_dynamic;
         let mut take = |name, members_only: bool| {
             let Some([members, others]) = self.by_name.get_mut(&(file.family(), name)) else {
                 return;

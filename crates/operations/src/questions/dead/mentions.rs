@@ -10,7 +10,6 @@ use rustc_hash::FxHashSet;
 use crate::{
     Code,
     code::{DeclRef, File, Regions, Token, placed_tokens},
-    dialect::Dialect,
     error::{Result, in_parallel},
     naming::module,
     settings,
@@ -113,7 +112,7 @@ impl<'a> Sought<'a> {
         let (text, mut found, mut bare) = (file.source()?.all(), Vec::new(), Vec::new());
         let pastes = file.info.language.is_some_and(|it| matches!(it.name, "c" | "cpp"));
         let is_php = file.info.language.is_some_and(|it| it.name == "php");
-        let is_marking = Dialect::of(file).has_marked_names();
+        let is_marking = file.dialect().has_marked_names();
         let is_shell = file.info.language.is_some_and(|it| it.name == "bash");
         let lists_methods =
             is_php && ["getMethods(", "get_class_methods("].iter().any(|it| text.contains(it));
@@ -177,7 +176,7 @@ impl<'a> Sought<'a> {
             return Ok(Vec::new());
         }
         let (text, known, mut found) = (file.source()?.all(), known_names(file)?, Vec::new());
-        let is_marking = Dialect::of(file).has_marked_names();
+        let is_marking = file.dialect().has_marked_names();
         for span in words {
             let is_marked = is_marking && text[span.end as usize..].starts_with(['?', '!']);
             let is_known =

@@ -12,7 +12,6 @@ use super::{
 use crate::{
     Code,
     code::DeclRef,
-    dialect::Dialect,
     error::Result,
     graph::{TieKind, Web},
     naming::module,
@@ -104,8 +103,8 @@ fn is_idle(code: &Code, web: &Web, life: &Life, file: DeclRef, inside: &[DeclRef
         .relations
         .iter()
         .any(|it| web.node(file.sibling(it.from)).file != file.file);
-    let dialect = Dialect::of(code.file(file.file)?);
-    Ok(!dialect.is_dynamic()
+    let dialect = code.file(file.file)?.dialect();
+    Ok(!dialect.is_dynamic
         && !matches!(dialect.name, "bash" | "hcl")
         && !adds_members
         && !inside.iter().any(is_used)

@@ -14,7 +14,6 @@ use super::{
 use crate::{
     Code, Side,
     code::{DeclRef, File, has_id},
-    dialect::Dialect,
     error::Result,
     graph::{Exposure, Lineage, is_restricted},
     naming::module,
@@ -52,7 +51,7 @@ fn doors_in(
     packages: &PythonPackages,
 ) -> Result<Vec<(String, DeclRef)>> {
     let (folder, home) = (paths::parent(file.path()), homes.of(file.info));
-    let name = match Dialect::of(file).name {
+    let name = match file.dialect().name {
         "python" => packages.module_at(file.path(), home),
         "go" if folder.split('/').any(|it| it == "internal") => None,
         "go" => home.and_then(|it| paths::join(&it.name, paths::below(&it.folder, folder)?)),
@@ -175,7 +174,7 @@ impl Walk<'_, '_, '_> {
             return Ok(None);
         };
         // Each of Python's modules is a door of its own.
-        let is_door = target.decl == DeclId::MODULE && Dialect::of(file).name == "python";
+        let is_door = target.decl == DeclId::MODULE && file.dialect().name == "python";
         let is_glob = file.body()?[file.body()?.shape(DeclId::MODULE).bases].contains(&node);
         Ok((!is_door || is_glob).then_some(target))
     }
@@ -184,7 +183,7 @@ impl Walk<'_, '_, '_> {
 /// In Python nothing stops a user of what is private, and those users are the ones worth finding.
 fn is_usable(file: &File, id: DeclId) -> Result<bool> {
     let decl = &file.outline[id];
-    let is_hidden = match Dialect::of(file).name {
+    let is_hidden = match file.dialect().name {
         "python" => false,
         "go" => !decl.flags.contains(Flags::EXPORTED),
         "rust" if is_restricted(file, decl.signature)? => true,

@@ -36,6 +36,10 @@ const PREVIEW: usize = 10;
 pub struct Impact {
     /// A symbol, a route, a file or a folder
     pub target: String,
+    /// The URL, after a method
+    #[arg(hide = true)]
+    #[serde(skip)]
+    url: Option<String>,
     /// Stop after this many steps
     #[arg(long, value_name = "N")]
     #[serde(default)]
@@ -128,8 +132,9 @@ impl Operation for Impact {
 
     fn run(&self, code: &Code) -> Result<Affected> {
         let scope = self.filter.scope(code)?;
+        let written = naming::with_url(&self.target, self.url.as_deref());
         let naming::Target { meanings: changed, is_folder } =
-            naming::all_or_folder(code, &self.target)?;
+            naming::all_or_folder(code, &written)?;
         let depth = self.depth.map_or(u32::MAX, NonZeroU32::get);
         let reach = Reach::new(code, &changed, depth, self.possible)?;
         let all = reach.origins.iter().copied().chain(reach.reached.iter().map(|it| it.at));

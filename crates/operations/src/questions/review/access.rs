@@ -10,7 +10,6 @@ use super::{BreakCause, BrokenReference, change::Change};
 use crate::{
     Code, Side,
     code::{DeclRef, File, tokens},
-    dialect::Dialect,
     error::Result,
     graph::Lineage,
 };
@@ -69,7 +68,7 @@ impl Access {
     /// The widest among a symbol and the namesakes beside it, of which a compiler may take any.
     fn of(code: &Code, symbol: DeclRef) -> Result<Self> {
         let file = code.file(symbol.file)?;
-        let (outline, dialect) = (file.outline, Dialect::of(file).name);
+        let (outline, dialect) = (file.outline, file.dialect().name);
         let parent = outline[symbol.decl].parent;
         let is_in_interface = parent.is_some_and(|it| outline[it].kind == DeclKind::Interface);
         if is_in_interface || !matches!(dialect, "script" | "java" | "csharp" | "rust") {
@@ -140,5 +139,5 @@ impl Access {
 fn package(file: &File) -> Result<Option<String>> {
     let words = tokens(file.source()?.all(), file.info.language).map(|(_, text)| text);
     let name = words.skip_while(|&it| it != "package").take_while(|&it| it != ";");
-    Ok((Dialect::of(file).name == "java").then(|| name.collect()))
+    Ok((file.dialect().name == "java").then(|| name.collect()))
 }

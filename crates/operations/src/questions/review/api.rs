@@ -7,7 +7,7 @@ use super::{
     ChangeKind, ChangedSymbol,
     change::{Change, Edit},
 };
-use crate::{Code, code::DeclRef, dialect::Dialect, error::Result, graph::Web, roots::Api};
+use crate::{Code, code::DeclRef, error::Result, graph::Web, roots::Api};
 
 /// One side's public symbols.
 struct Surface<'c, 'a> {
@@ -56,7 +56,7 @@ pub(super) fn changes(change: &Change, web: &Web) -> Result<Vec<ChangedSymbol>> 
 /// Whether users must name a symbol in another way, as they must where a folder is a package.
 fn changes_package(change: &Change, then: DeclRef, now: DeclRef) -> Result<bool> {
     Ok(change.after.info(now.file).is_code()
-        && matches!(Dialect::of(change.after.file(now.file)?).name, "go" | "java")
+        && matches!(change.after.file(now.file)?.dialect().name, "go" | "java")
         && paths::parent(change.before.path(then.file))
             != paths::parent(change.after.path(now.file)))
 }

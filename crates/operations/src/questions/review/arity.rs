@@ -10,7 +10,6 @@ use super::change::Change;
 use crate::{
     Code,
     code::{DeclRef, File},
-    dialect::Dialect,
     error::Result,
     graph::Lineage,
     text::count,
@@ -74,7 +73,7 @@ pub(super) fn callees(
 fn constructors(code: &Code, class: DeclRef) -> Result<Vec<DeclRef>> {
     let (file, mut found) = (code.file(class.file)?, Vec::new());
     let body = file.body()?;
-    let is_plain = matches!(Dialect::of(file).name, "java" | "csharp")
+    let is_plain = matches!(file.dialect().name, "java" | "csharp")
         && !file.outline[class.decl].flags.contains(Flags::OTHER_WORD)
         && body.shape(class.decl).parameters.is_empty()
         && body.shape(class.decl).decorators.is_empty();
@@ -135,7 +134,7 @@ impl<'a> Parameters<'a> {
     }
 
     fn of(file: &File<'a>, function: DeclId) -> Result<Option<Self>> {
-        let (outline, body, dialect) = (file.outline, file.body()?, Dialect::of(file));
+        let (outline, body, dialect) = (file.outline, file.body()?, file.dialect());
         let decl = &outline[function];
         let is_inert = |decorator: &String| {
             let name = decorator.split('(').next().and_then(|it| it.rsplit('.').next());
@@ -207,9 +206,7 @@ impl<'a> Arguments<'a> {
             match body[argument].expr {
                 Expr::Spread(_) => return Ok(None),
                 // In Go, all the results of a call may be the arguments of another.
-                Expr::Call { .. }
-                    if body[arguments].len() == 1 && Dialect::of(file).name == "go" =>
-                {
+                Expr::Call { .. } if body[arguments].len() == 1 && file.dialect().name == "go" => {
                     return Ok(None);
                 }
                 Expr::Named { name, .. } => named.push(&file.outline.names[name]),
@@ -235,7 +232,7 @@ fn hides_parameters(file: &File, function: DeclId) -> Result<bool> {
     let (decl, source) = (&file.outline[function], file.source()?);
     let rest = source.text(Span::new(decl.name_start, decl.span.end));
     let rest = rest.strip_prefix(file.outline.name_of(function)).unwrap_or(rest).trim_start();
-    Ok(match (Dialect::of(file).name, file.info.language.map_or("", |it| it.name)) {
+    Ok(match (file.dialect().name, file.info.language.map_or("", |it| it.name)) {
         ("script", _) => {
             let is_in_class =
                 decl.parent.is_some_and(|it| file.outline[it].kind == DeclKind::Class);
@@ -249,7 +246,7 @@ fn hides_parameters(file: &File, function: DeclId) -> Result<bool> {
 /// TypeScript lets a call leave out a `void`, and C# what is marked `[Optional]`.
 fn is_optional_by_type(file: &File, parameter: DeclId) -> Result<bool> {
     let (body, source) = (file.body()?, file.source()?);
-    Ok(match Dialect::of(file).name {
+    Ok(match file.dialect().name {
         "script" => body[parameter].written.is_some_and(|written| {
             source.text(body[written].span).split('|').any(|it| it.trim() == "void")
         }),

@@ -20,7 +20,6 @@ use super::{
 use crate::{
     Code,
     code::{DeclRef, File, placed_tokens},
-    dialect::Dialect,
     error::{Result, in_parallel},
     manifests,
     naming::module,
@@ -107,7 +106,7 @@ impl Judge<'_, '_> {
     fn may_be_new(&self, library: &str) -> bool {
         let Change { before, after, files, .. } = self.change;
         // An artifact's name says nothing of the packages in it.
-        let is_named_apart = matches!(Dialect::of(self.new).name, "java" | "csharp");
+        let is_named_apart = matches!(self.new.dialect().name, "java" | "csharp");
         let mentions = |code: &Code, at: Option<DeclRef>| {
             let content = at.and_then(|it| code.snapshot().content(it.file).ok());
             content.map_or(0, |it| it.text.matches(library).count())
@@ -128,7 +127,7 @@ impl Judge<'_, '_> {
 
     /// A reference that leads nowhere.
     fn lost(&self, Suspect { then, now }: &Suspect) -> Result<Option<BrokenReference>> {
-        let (site, change, dialect) = (&now[0], self.change, Dialect::of(self.new));
+        let (site, change, dialect) = (&now[0], self.change, self.new.dialect());
         let Outcome::Bound { target, .. } = then[0].outcome else { return Ok(None) };
         let is_named = target.decl == DeclId::MODULE || change.before.decl(target)?.is_symbol();
         if !is_named || !change.is_legible(target.file) || site.role == Role::Mention {
@@ -138,7 +137,7 @@ impl Judge<'_, '_> {
         if !self.is_surely_lost(site, target)? {
             return Ok(None);
         }
-        let is_excused = dialect.is_dynamic()
+        let is_excused = dialect.is_dynamic
             && (self.is_tested_for(site, name)?
                 || site.role == Role::Import && self.is_optional(site.span.start)?);
         (!is_excused).then(|| self.report(site.span.start, name, target)).transpose()
@@ -146,14 +145,14 @@ impl Judge<'_, '_> {
 
     /// Whether nothing can have taken the place of `target` at `site`.
     fn is_surely_lost(&self, site: &Reference, target: DeclRef) -> Result<bool> {
-        let (change, dialect) = (self.change, Dialect::of(self.new));
+        let (change, dialect) = (self.change, self.new.dialect());
         let (name, is_gone) = (self.new.spelling(site), change.fate(target)?.is_some());
         if is_gone && self.may_be_generated(name, target)? {
             return Ok(false);
         }
         Ok(match site.outcome {
             // An object may get the member in a way that fathom does not see.
-            Outcome::Unbound(Cause::NoSuchMember) if dialect.is_dynamic() => {
+            Outcome::Unbound(Cause::NoSuchMember) if dialect.is_dynamic => {
                 let is_script = self.new.info.language.is_some_and(|it| it.name == "javascript");
                 is_gone
                     && !change.introduces(name)
@@ -180,7 +179,7 @@ impl Judge<'_, '_> {
         let home = self.change.successor(target.file).filter(|&it| after.info(it).is_code());
         let Some(file) = home.map(|it| after.file(it)).transpose()? else { return Ok(false) };
         let (text, outline) = (file.source()?.all(), file.outline);
-        Ok(match Dialect::of(file).name {
+        Ok(match file.dialect().name {
             "python" => {
                 let owner = before.owner(target)?.and_then(|it| self.change.forward(it));
                 let owner = owner.map_or(DeclId::MODULE, |it| it.decl);

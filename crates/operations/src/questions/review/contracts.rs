@@ -10,7 +10,6 @@ use super::{BreakCause, BrokenReference, ChangeKind, change::Change, go_uses};
 use crate::{
     Code, Side,
     code::{DeclRef, File, placed_tokens},
-    dialect::Dialect,
     error::Result,
     graph::Lineage,
 };
@@ -57,7 +56,7 @@ fn new_demands(change: &Change) -> Result<Vec<DeclRef>> {
 fn is_demand(code: &Code, member: DeclRef) -> Result<bool> {
     use DeclKind::*;
     let file = code.file(member.file)?;
-    let (decl, dialect) = (&file.outline[member.decl], Dialect::of(file));
+    let (decl, dialect) = (&file.outline[member.decl], file.dialect());
     let name = file.outline.name_of(member.decl);
     if !matches!(decl.kind, Method | Field | Getter | Setter)
         || decl.flags.contains(Flags::OPTIONAL)
@@ -86,7 +85,7 @@ fn is_demand(code: &Code, member: DeclRef) -> Result<bool> {
 
 /// The types that must have all that `contract` demands.
 fn bound_by(code: &Code, lineage: &mut Lineage, contract: DeclRef) -> Result<Vec<DeclRef>> {
-    let dialect = Dialect::of(code.file(contract.file)?).name;
+    let dialect = code.file(contract.file)?.dialect().name;
     if dialect == "go" {
         return go_uses::used_as(code, contract);
     }
@@ -121,7 +120,7 @@ fn is_constructed(code: &Code, class: DeclRef) -> Result<bool> {
         let source = file.source()?;
         let is_for_base = |node: NodeId| {
             let before = source.text(Span::new(0, body[node].span.start)).trim_end();
-            Dialect::of(file).name == "c" && before.ends_with([':', ','])
+            file.dialect().name == "c" && before.ends_with([':', ','])
         };
         if sites.any(|it| {
             it.call.is_some()
@@ -137,7 +136,7 @@ fn is_constructed(code: &Code, class: DeclRef) -> Result<bool> {
 
 /// Whether neither `class` nor any type above it implements `demand`.
 fn lacks(code: &Code, class: DeclRef, demand: DeclRef) -> Result<bool> {
-    let dialect = Dialect::of(code.file(class.file)?);
+    let dialect = code.file(class.file)?.dialect();
     let (mut open, mut seen) = (vec![class], FxHashSet::from_iter([class]));
     while let Some(next) = open.pop() {
         for holder in code.holders(next)? {
@@ -175,7 +174,7 @@ fn lacks(code: &Code, class: DeclRef, demand: DeclRef) -> Result<bool> {
 /// Whether a decorator, a generator or a macro may add to a type or to a block of its members.
 fn may_gain_members(file: &File, holder: DeclId) -> Result<bool> {
     let (decl, source) = (&file.outline[holder], file.source()?);
-    Ok(match Dialect::of(file).name {
+    Ok(match file.dialect().name {
         "java" => source.all().contains("import lombok") || source.all().contains("@lombok"),
         "csharp" => decl.flags.contains(Flags::PARTIAL) && !file.decorators(holder)?.is_empty(),
         "python" => file.decorators(holder)?.iter().any(|it| !it.contains("dataclass")),
@@ -195,7 +194,7 @@ fn may_gain_members(file: &File, holder: DeclId) -> Result<bool> {
 fn provides(code: &Code, holder: DeclRef, demand: DeclRef) -> Result<bool> {
     let (file, home) = (code.file(holder.file)?, code.file(demand.file)?);
     let (name, wanted) = (home.outline.name_of(demand.decl), parameters(home, demand.decl)?);
-    let dialect = Dialect::of(file).name;
+    let dialect = file.dialect().name;
     for (id, decl) in file.outline.decls().filter(|(_, it)| it.parent == Some(holder.decl)) {
         // C# puts the name of an interface before a member that only serves that.
         let is_namesake = file.outline.name_of(id).rsplit('.').next() == Some(name);
@@ -231,7 +230,7 @@ fn parameters(file: &File, function: DeclId) -> Result<Vec<Flags>> {
 fn meaning(file: &File, written: NodeId) -> Result<Option<DeclRef>> {
     let named = match file.body()?[written].expr {
         Expr::Apply { generic, .. } => generic,
-        Expr::Index { object, .. } if Dialect::of(file).name == "python" => object,
+        Expr::Index { object, .. } if file.dialect().name == "python" => object,
         _ => written,
     };
     file.target_at(named)

@@ -5,7 +5,7 @@ use std::hash::{Hash, Hasher};
 use codefathom_model::{Body, Cause, Expr, FileId, NodeId, Outcome, Reference};
 use rustc_hash::{FxHashMap, FxHashSet, FxHasher};
 
-use crate::{code::File, dialect::Dialect, error::Result};
+use crate::{code::File, error::Result};
 
 /// One use of a name that was bound, with all that it meant then and all that it means now.
 pub(super) struct Suspect {
@@ -20,7 +20,7 @@ pub(super) fn is_lost(file: &File, site: &Reference) -> bool {
     match site.outcome {
         Outcome::Unbound(cause) => matches!(cause, Undeclared | NotExported | NoSuchMember),
         Outcome::External(_) => {
-            matches!(Dialect::of(file).name, "java" | "csharp")
+            matches!(file.dialect().name, "java" | "csharp")
                 && file.body().is_ok_and(|it| matches!(it[site.node].expr, Expr::Name { .. }))
         }
         Outcome::Bound { .. } => false,

@@ -7,7 +7,6 @@ use super::{BrokenReference, ChangeKind, change::Change};
 use crate::{
     Code, CoveringTest, Symbol,
     code::DeclRef,
-    dialect::Dialect,
     error::Result,
     graph::{PerNode, TieKind, Web},
     naming::module,
@@ -114,7 +113,7 @@ fn tested(code: &Code, web: &Web) -> Result<Option<PerNode<bool>>> {
 /// Whether `member` may run whenever `owner` is used, without any reference to it.
 fn runs_with_owner(code: &Code, owner: DeclRef, member: DeclRef) -> Result<bool> {
     let (file, decl) = (code.file(member.file)?, code.decl(member)?);
-    let (dialect, name) = (Dialect::of(file), file.outline.name_of(member.decl));
+    let (dialect, name) = (file.dialect(), file.outline.name_of(member.decl));
     let parameters = || file.body().ok().map(|body| body[body.shape(member.decl).parameters].len());
     Ok(code.kind(owner)?.is_function()
         || decl.kind.is_variable()

@@ -1,12 +1,12 @@
 //! What code says once everything is taken out that a formatter may change: layout, comments, the
 //! style of quotes, optional separators and idle parentheses.
 
+use codefathom_languages::Dialect;
 use codefathom_model::Span;
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::{
     code::{File, Token, placed_tokens},
-    dialect::Dialect,
     error::Result,
 };
 
@@ -36,7 +36,7 @@ pub(super) struct Word<'t> {
 
 /// The tokens of a file that count, in order.
 pub(super) fn words<'t>(file: &'t File) -> Result<Vec<Word<'t>>> {
-    let (text, dialect) = (file.source()?.all(), Dialect::of(file));
+    let (text, dialect) = (file.source()?.all(), file.dialect());
     let (mut words, mut blocks, mut end) = (Vec::new(), Blocks::default(), 0);
     for (token, span) in placed_tokens(text, file.info.language) {
         let (gap, spelled) = (Span::new(end, span.start).text(text), span.text(text));
@@ -47,7 +47,7 @@ pub(super) fn words<'t>(file: &'t File) -> Result<Vec<Word<'t>>> {
         let indent = gap.rsplit_once('\n').map(|it| it.1).or(words.is_empty().then_some(""));
         let level = blocks.enter(spelled, indent).filter(|_| dialect.name == "python");
         let is_quoted = token == Token::Literal && spelled.starts_with(['"', '\'']);
-        let digest = match is_quoted && dialect.is_dynamic() {
+        let digest = match is_quoted && dialect.is_dynamic {
             true => !xxh3_64(unquoted(spelled).as_bytes()),
             false => xxh3_64(spelled.as_bytes()),
         };
@@ -55,7 +55,7 @@ pub(super) fn words<'t>(file: &'t File) -> Result<Vec<Word<'t>>> {
         words.push(Word { start: span.start, text: spelled, digest, level, token, starts_line });
     }
     let mut is_idle = idle_separators(&words, dialect);
-    if dialect.is_dynamic() {
+    if dialect.is_dynamic {
         mark_idle_parentheses(&words, &mut is_idle);
     }
     if dialect.name == "go" {
@@ -142,7 +142,7 @@ fn idle_separators(words: &[Word], dialect: &Dialect) -> Vec<bool> {
                 let is_first = may_be_single.last_mut().is_some_and(std::mem::take);
                 (is_closer(next) && !is_first) || matches!(next, ">" | ";")
             }
-            ";" => dialect.is_dynamic() || dialect.name == "go",
+            ";" => dialect.is_dynamic || dialect.name == "go",
             "|" => dialect.name == "script" && matches!(before, "=" | ":" | "(" | "<" | ","),
             _ => false,
         });

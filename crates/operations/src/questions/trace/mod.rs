@@ -215,8 +215,7 @@ impl Operation for Trace {
 
 impl Trace {
     fn start(&self, code: &Code, moves: &mut Moves) -> Result<Vec<Move>> {
-        let written =
-            self.url.as_ref().map_or(self.target.clone(), |url| format!("{} {url}", self.target));
+        let written = naming::with_url(&self.target, self.url.as_deref());
         match routes::named(code, &written)?[..] {
             [] => moves.advised(Move::start(naming::one(code, &written)?)),
             [route] => {

@@ -3,12 +3,12 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use codefathom_index::Term;
+use codefathom_languages::Dialect;
 use codefathom_model::{
     DeclId, DeclKind, Expr, FileId, Flags, Key, NodeId, Outcome, Reference, RelationKind, Role,
     Scope,
 };
 
-use crate::dialect::Dialect;
 use crate::{
     Code, Side,
     code::{DeclRef, File, is_member},
@@ -56,7 +56,7 @@ impl<'c, 'a> Group<'c, 'a> {
         let mut group = Self {
             code,
             graph: Graph::new(code),
-            dialect: Dialect::of(file),
+            dialect: file.dialect(),
             name,
             decls: BTreeSet::new(),
             aliases: BTreeSet::new(),
@@ -246,7 +246,7 @@ impl<'c, 'a> Group<'c, 'a> {
             }
             // Of those with a body only the nearest counts, where it hides the others.
             let nearest = namesakes.iter().find(|it| !it.1).map(|it| it.0);
-            if !self.dialect.is_dynamic() {
+            if !self.dialect.is_dynamic {
                 namesakes.retain(|it| it.1 || Some(it.0) == nearest);
             }
             if namesakes.iter().any(|it| it.0 == member) && !self.name.starts_with('#') {
@@ -338,7 +338,7 @@ impl File<'_> {
         for reference in &spot.references {
             halves.insert(self.half_of(reference)?);
         }
-        Ok(halves.len() == 2 && matches!(Dialect::of(self).name, "script" | "rust"))
+        Ok(halves.len() == 2 && matches!(self.dialect().name, "script" | "rust"))
     }
 
     /// Whether both are in one folder and name one package.

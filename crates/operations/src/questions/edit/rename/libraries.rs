@@ -31,7 +31,7 @@ impl Group<'_, '_> {
                     format!("{place} uses a library's value as {id}, so that has `{name}` too");
                 return Ok((vec![claim], Vec::new()));
             }
-            if is_member(decl) && self.dialect.may_override_unmarked(decl) {
+            if is_member(decl) && (self.dialect.may_override_unmarked)(decl) {
                 for owner in BTreeSet::from_iter(self.relatives(at)?.into_iter().flatten()) {
                     bases.extend(self.library_supertypes(owner)?);
                 }

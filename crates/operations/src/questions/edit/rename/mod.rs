@@ -20,7 +20,6 @@ use super::{
     EditMode, Edited, Patch,
     trial::{Findings, Trial},
 };
-use crate::dialect::Dialect;
 use crate::{
     Code, ErrorCode, Operation,
     code::{DeclRef, is_member},
@@ -133,7 +132,7 @@ impl EditRename {
             return refuse(format!("{id} is a file, and only symbols are renamed"));
         }
         let (file, decl) = (code.file(symbol.file)?, code.decl(symbol)?);
-        let (dialect, old) = (Dialect::of(file), file.outline.name_of(symbol.decl));
+        let (dialect, old) = (file.dialect(), file.outline.name_of(symbol.decl));
         let is_spelled = file.source()?.all()[decl.name_start as usize..].starts_with(old);
         if decl.kind == DeclKind::Constructor {
             refuse(format!("{id} is a constructor; rename its class"))
