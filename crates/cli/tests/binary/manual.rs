@@ -118,8 +118,15 @@ fn add_reference(command: &clap::Command, name: &str, page: &mut String) {
         let value = argument.get_value_names().and_then(|it| it.first()).map(ToString::to_string);
         let value = value.filter(|_| argument.get_action().takes_values());
         let (short, long) = (argument.get_short(), argument.get_long());
+        let is_optional = argument.get_num_args().is_some_and(|it| it.min_values() == 0);
+        let value = value.map(|it| match (argument.is_require_equals_set(), is_optional) {
+            (true, _) => format!("[={it}]"),
+            (false, true) if long.is_some() => format!("[{it}]"),
+            _ => it,
+        });
         let words = [short.map(|it| format!("-{it},")), long.map(|it| format!("--{it}")), value];
         let words = Vec::from_iter(words.into_iter().flatten()).join(" ");
+        let words = words.replace(" [=", "[=").replace('|', "\\|");
         let mut help = argument.get_help().map(ToString::to_string).unwrap_or_default();
         let choices = argument.get_possible_values();
         if argument.get_action().takes_values() && !choices.is_empty() {

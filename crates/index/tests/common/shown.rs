@@ -34,8 +34,8 @@ impl Shown {
     pub fn promised(depth: Depth) -> &'static [Self] {
         use Shown::*;
         match depth {
-            Depth::Types => &[Symbols, Signatures, Imports, Calls, Reads],
-            Depth::Scopes => &[Symbols, Signatures, Imports, Reads],
+            Depth::Types => &[Symbols, Signatures, Docs, Imports, Calls, Reads],
+            Depth::Scopes => &[Symbols, Signatures, Docs, Imports, Reads],
             Depth::Outline => &[Symbols],
         }
     }
@@ -86,9 +86,13 @@ impl Shown {
                 _ => &[],
             });
         }
-        shown.extend(links.relations.iter().map(|it| match it.kind {
-            RelationKind::Overrides => Self::Overrides,
-            _ => Self::Supertypes,
+        shown.extend(links.relations.iter().filter_map(|it| match it.kind {
+            RelationKind::Overrides => Some(Self::Overrides),
+            RelationKind::Implements if outline[it.from].kind.is_function() => {
+                Some(Self::Overrides)
+            }
+            RelationKind::Extends | RelationKind::Implements => Some(Self::Supertypes),
+            RelationKind::Fills | RelationKind::Merges => None,
         }));
         Ok(shown)
     }
