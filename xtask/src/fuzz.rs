@@ -67,8 +67,8 @@ fn fuzz(program: &Path, target: &str, folder: &Path, seconds: u32) -> Result<usi
         // With so many edges on each run, that schedule's bookkeeping would take half of the time.
         fuzzer.args(["-entropic=0", "-print_funcs=0"]).stderr(log.try_clone()?);
         fuzzer.args(["-max_len=4096", "-timeout=10", &format!("-max_total_time={left}")]);
-        // No input of that size has a good reason to take a second.
-        fuzzer.arg("-report_slow_units=1");
+        // No input of that size has a good reason to take a second, or to fill the stack.
+        fuzzer.args(["-report_slow_units=1", "-rss_limit_mb=256"]);
         fuzzer.arg(format!("-artifact_prefix={}/", findings.display())).arg(&corpus);
         if fuzzer.status()?.success() {
             break;

@@ -233,7 +233,9 @@ impl<'t> Extractor<'t> {
     pub(super) fn lowered(&mut self, value: Value<'t>) -> Option<NodeId> {
         match value {
             Value::Table(node) if is_empty_table(node) => None,
-            Value::Function(node) | Value::Table(node) => self.visit([node]),
+            Value::Table(node) => self.visit([node]),
+            // A visit to a declaration whose name is broken would lead back here.
+            Value::Function(node) => Some(self.nameless_function(node)),
             Value::Other(value) => Some(value),
             Value::Absent => None,
         }

@@ -71,11 +71,7 @@ impl<'t> Lower<'t> for Extractor<'t> {
             "true" | "false" => self.literal(node, Literal::Boolean(node.kind() == "true")),
             "binary_expression" => self.binary(node),
             "table_constructor" => Some(self.nameless_table(node, Flags::LOCAL)),
-            "function_definition" => {
-                let decl = self.out.add_anonymous(DeclKind::Function, node.span());
-                self.function(decl, node, None);
-                Some(self.out.in_place(decl))
-            }
+            "function_definition" => Some(self.nameless_function(node)),
             _ => self.statement(node).and(None),
         }
     }
@@ -176,6 +172,12 @@ impl<'t> Extractor<'t> {
     fn require(&mut self, call: Node<'t>, specifier: Node<'t>, kind: ImportKind) -> NodeId {
         let import = self.out.import(content(specifier), call.span(), kind);
         self.out.module(import)
+    }
+
+    fn nameless_function(&mut self, node: Node<'t>) -> NodeId {
+        let decl = self.out.add_anonymous(DeclKind::Function, node.span());
+        self.function(decl, node, None);
+        self.out.in_place(decl)
     }
 
     /// Fills in a function. If it is a member, `owner` is its table, which its `self` is taken for.
