@@ -80,3 +80,30 @@ fn markup_that_only_the_parser_sees_is_not_followed_to_any_depth() {
     let index = index_in_memory([("a.astro", text)]).expect("the project is indexed");
     assert_eq!(index.files()[0].declined, Some(SkipCause::TooDeep));
 }
+
+/// Each of these would take minutes or gigabytes if a name cost a pass over the others.
+#[test]
+fn many_names_in_a_declaration_or_a_comment_are_read() {
+    let each = |count, form: &str| {
+        String::from_iter((0..count).map(|number: u32| form.replace('§', &number.to_string())))
+    };
+    let (names, tags) = (each(20_000, "a§, "), each(4_000, " * @implements I<A>\n"));
+    let files = [
+        ("a.c", format!("int {names}z;")),
+        ("a.go", format!("package a\n{}var {names}z int", "// doc\n".repeat(500))),
+        ("a.java", format!("class A {{ int {names}z; }}")),
+        ("a.js", format!("/**\n{} from 'x' */", " * @import a,\n".repeat(10_000))),
+        (
+            "a.php",
+            format!("<?php\n/**\n{tags} */\nclass A implements {}I {{}}", "I, ".repeat(4_000)),
+        ),
+        (
+            "a.sql",
+            format!("select {};\ndelimiter $$\n{}", "from ".repeat(30_000), "a$$".repeat(50_000)),
+        ),
+        ("a.swift", format!("enum A {{ case {names}z }}")),
+        ("a.ts", each(30_000, "enum A { a§ }\n")),
+    ];
+    let index = index_in_memory(files).expect("the project is indexed");
+    index.files().iter().for_each(|it| assert_eq!(it.declined, None, "{}", it.path));
+}

@@ -1,5 +1,8 @@
 //! Paths within a project: relative to its root, with `/`, and empty for the root itself.
 
+/// No file system takes a longer one, and trying each of its ancestors would be slow.
+pub const LONGEST: usize = 4096;
+
 /// The folder that holds `path`.
 pub fn parent(path: &str) -> &str {
     path.rsplit_once('/').map_or("", |(folder, _)| folder)

@@ -144,10 +144,12 @@ impl<'p> File<'p> {
     }
 
     fn library_names_at(self, name: &str, offset: u32, asker: Option<Value<'p>>) -> Vec<String> {
-        let is_around =
-            |it: &Item| it.kind() == DeclKind::Namespace && it.decl().span.contains(offset);
-        let namespaces =
-            self.module().children().filter(is_around).filter(|_| self.language() != "python");
+        let namespaces = self.project.kept(self.id).namespaces.get_or_init(|| {
+            let all = self.module().children().filter(|it| it.kind() == DeclKind::Namespace);
+            all.filter(|_| self.language() != "python").map(|it| it.id).collect()
+        });
+        let namespaces = namespaces.iter().map(|&it| self.item(it));
+        let namespaces = namespaces.filter(|it| it.decl().span.contains(offset));
         let inner =
             self.item_around(offset).ancestors().filter(|it| !it.is_type() && !it.is_module());
         let scopes: Vec<_> = inner.chain(namespaces).chain([self.module()]).collect();

@@ -22,7 +22,7 @@ use std::{
 };
 
 use codefathom_index::{Error, FileInfo, Snapshot, Term};
-use codefathom_model::{FileId, Key, NodeId, Reference, Symbol};
+use codefathom_model::{DeclId, FileId, Key, NodeId, Reference, Symbol};
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -67,6 +67,8 @@ struct Kept {
     by_target: OnceCell<FxHashMap<Symbol, Vec<NodeId>>>,
     /// Where each function and type starts and ends, in order, with the one around it.
     owners: OnceCell<Vec<file::Owner>>,
+    /// The namespaces at the top of the file.
+    namespaces: OnceCell<Vec<DeclId>>,
 }
 
 impl<'a> Project<'a> {

@@ -12,6 +12,8 @@ pub struct Members {
     /// The first and last declaration of each member.
     declared: FxHashMap<(DeclId, Key, bool), (DeclId, DeclId)>,
     listed: Vec<(DeclId, Member)>,
+    /// The members of each namespace and enum, which a later part of it sees.
+    of_merging: FxHashMap<DeclId, Vec<DeclId>>,
     assigned: Vec<FieldAssignment>,
 }
 
@@ -44,7 +46,7 @@ impl Builder {
                 (decl, decl)
             });
         if is_new {
-            self.members.listed.push((owner, Member { key, on_class, decl }));
+            self.list_member(owner, Member { key, on_class, decl });
         } else if *first != decl && *last < decl {
             // Twins only ever point forwards, so no chain is a cycle.
             let last = std::mem::replace(last, decl);
@@ -61,12 +63,19 @@ impl Builder {
     /// Makes `decl` the member `key` of `owner`, in place of all earlier ones.
     pub fn replace_member_as(&mut self, owner: DeclId, key: Key, decl: DeclId, on_class: bool) {
         self.members.declared.insert((owner, key, on_class), (decl, decl));
-        self.members.listed.push((owner, Member { key, on_class, decl }));
+        self.list_member(owner, Member { key, on_class, decl });
     }
 
-    /// The members that `owner` has so far.
+    fn list_member(&mut self, owner: DeclId, member: Member) {
+        if matches!(self.outline[owner].kind, DeclKind::Namespace | DeclKind::Enum) {
+            self.members.of_merging.entry(owner).or_default().push(member.decl);
+        }
+        self.members.listed.push((owner, member));
+    }
+
+    /// The members that the namespace or enum `owner` has so far.
     pub fn members_so_far(&self, owner: DeclId) -> Vec<DeclId> {
-        self.members.listed.iter().filter(|it| it.0 == owner).map(|it| it.1.decl).collect()
+        self.members.of_merging.get(&owner).cloned().unwrap_or_default()
     }
 
     /// The member `key` of `owner`, if it has been declared so far.

@@ -5,6 +5,9 @@ use codefathom_model::{DeclId, DeclKind, Expr, NameId, NodeId, Role, Space, Span
 
 use super::{Builder, entry};
 
+/// Each use of a name searches this many of its declarations in one scope.
+const MOST_TWINS: usize = 256;
+
 /// How a scope takes part in look-up.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum ScopeKind {
@@ -120,7 +123,7 @@ impl Builder {
                 } else {
                     declared
                 };
-                let mut twins = self.outline.twins(declared.first);
+                let mut twins = self.outline.twins(declared.first).take(MOST_TWINS);
                 *binding = twins.find(|&decl| self.outline[decl].kind.is_in(*space));
                 if closing == 0 && self.scopes.functions_are_types {
                     let is_function = self.outline[declared.first].kind == DeclKind::Function;

@@ -18,8 +18,6 @@ use crate::{
 
 static GRAMMAR: Grammar = Grammar::without_fields(|| tree_sitter_hcl::LANGUAGE.into());
 
-/// No path or address is longer, and each of a module's attributes pays for its length.
-const LONGEST_SOURCE: usize = 4096;
 /// Attributes whose bare words are no addresses.
 const UNEVALUATED: [&str; 5] =
     ["configuration_aliases", "from", "ignore_changes", "provider", "providers"];
@@ -145,7 +143,7 @@ impl<'t> Extractor {
 
     fn module_call(&mut self, decl: DeclId, block: Node<'t>) {
         let source = attribute(block, "source").and_then(plain_string);
-        let Some(source) = source.filter(|it| it.text().len() <= LONGEST_SOURCE) else {
+        let Some(source) = source.filter(|it| it.text().len() <= paths::LONGEST) else {
             self.visit(items(block));
             return;
         };

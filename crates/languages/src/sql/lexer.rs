@@ -38,18 +38,29 @@ pub struct Lexer<'t> {
     /// Whether there has been a sign of MySQL, where a backslash escapes and `#` starts a comment.
     is_mysql: bool,
     starts_line: bool,
+    /// False once the end of copied rows has been looked for in vain.
+    may_end_rows: bool,
 }
 
 impl<'t> Lexer<'t> {
     pub fn new(text: &'t str, within: Span) -> Self {
         let text = text.get(..within.end as usize).unwrap_or_default();
         let position = within.start as usize;
-        Self { text, position, delimiter: None, is_mysql: false, starts_line: true }
+        Self {
+            text,
+            position,
+            delimiter: None,
+            is_mysql: false,
+            starts_line: true,
+            may_end_rows: true,
+        }
     }
 
     /// Skips the lines that follow `COPY … FROM stdin;`.
     pub fn skip_copied_rows(&mut self) {
-        self.position += through(self.rest(), 0, "\n\\.").unwrap_or(0);
+        let end = self.may_end_rows.then(|| through(self.rest(), 0, "\n\\.")).flatten();
+        self.may_end_rows = end.is_some();
+        self.position += end.unwrap_or(0);
     }
 
     fn rest(&self) -> &'t str {
@@ -119,9 +130,13 @@ impl<'t> Lexer<'t> {
             [b'@' | b':', next, ..] if is_in_word(next) => (Kind::Variable, word_length(rest)),
             [b'0'..=b'9', ..] => (Kind::Number, word_length(rest)),
             [b'#', b'a'..=b'z', ..] | [b'a'..=b'z' | b'_' | 0x80.., ..] => {
-                let word = &rest[..word_length(rest)];
-                let end = self.delimiter.and_then(|it| word.find(it)).unwrap_or(word.len());
-                self.is_mysql |= word == "auto_increment";
+                let (bytes, delimiter) = (rest.as_bytes(), self.delimiter.map(str::as_bytes));
+                let ends = |&at: &usize| {
+                    !is_in_word(bytes[at])
+                        || delimiter.is_some_and(|it| bytes[at..].starts_with(it))
+                };
+                let end = (1..bytes.len()).find(ends).unwrap_or(bytes.len());
+                self.is_mysql |= &rest[..end] == "auto_increment";
                 (Kind::Word, end)
             }
             _ => (Kind::Sign, 1),

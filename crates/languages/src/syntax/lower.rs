@@ -125,9 +125,14 @@ pub trait Lower<'t>: Sized {
 
     /// Adds the declaration `whole`, with the comments above it. Its signature ends at its body.
     fn add(&mut self, kind: DeclKind, name: Node<'t>, whole: Node<'t>, flags: Flags) -> DeclId {
-        let (name_end, name) = (name.span().end, self.named(name));
-        let decl = self.out().add(kind, name, whole.span(), flags);
-        if !flags.contains(Flags::LOCAL) && kind != DeclKind::Parameter {
+        let (name_end, named) = (name.span().end, self.named(name));
+        let decl = self.out().add(kind, named, whole.span(), flags);
+        if flags.contains(Flags::LOCAL) || kind == DeclKind::Parameter {
+            return decl;
+        }
+        if whole.has_past_head(name) {
+            self.out().cut_signature(decl, name_end);
+        } else {
             self.out().decl(decl).doc = whole.tree.comments_above(whole.span().start);
             match whole.field("body").or(whole.field("accessors")) {
                 Some(body) => self.out().decl(decl).signature.end = body.span().start,

@@ -20,6 +20,8 @@ pub use operations::Operations;
 
 use crate::screen::MAX_BRACKET_DEPTH;
 
+const LONGEST_HEAD: usize = 256;
+
 /// How many of a file's syntax errors are reported.
 const MOST_ERRORS: usize = 8;
 
@@ -153,9 +155,12 @@ impl<'t> Tree<'t> {
         let mut run = Span::new(start, start);
         for comment in before.iter().rev() {
             let gap = Span::new(comment.end, run.start).text(self.text);
+            // From the end, since every declaration up to the next comment asks about this gap.
+            if !gap.trim_ascii_end().is_empty() || gap.matches('\n').count() > 1 {
+                break;
+            }
             let line = self.text[..comment.start as usize].trim_end_matches([' ', '\t']);
-            let starts_line = line.is_empty() || line.ends_with('\n');
-            if !starts_line || !gap.trim_ascii().is_empty() || gap.matches('\n').count() > 1 {
+            if !line.is_empty() && !line.ends_with('\n') {
                 break;
             }
             run = Span::new(comment.start, if run.is_empty() { comment.end } else { run.end });
@@ -232,6 +237,16 @@ impl<'t> Node<'t> {
     pub fn tokens(self) -> impl Iterator<Item = Self> + Clone + use<'t> {
         let within = move |index| (index < self.raw().end).then_some(Self { index, ..self });
         std::iter::successors(within(self.index + 1), move |child| within(child.raw().end))
+    }
+
+    /// Its first tokens, for what a declaration of thousands of names is asked once for each.
+    pub fn head(self) -> impl Iterator<Item = Self> + Clone + use<'t> {
+        self.tokens().take(LONGEST_HEAD)
+    }
+
+    /// Whether `inner` lies after its [head](Self::head).
+    pub fn has_past_head(self, inner: Self) -> bool {
+        self.tokens().nth(LONGEST_HEAD).is_some_and(|it| it.index <= inner.index)
     }
 
     /// Its children, without keywords and operators.

@@ -76,7 +76,7 @@ impl<'t> Extractor<'t> {
         let mut base = None;
         if !first.is_some_and(|it| is_prototype(self, it.1)) {
             let constructs = self.is_cpp
-                && node.fields("declarator").count() == 1
+                && node.fields("declarator").nth(1).is_none()
                 && node.field("declarator").and_then(constructor_arguments).is_some();
             base = self
                 .written_as(node.field("type"), if constructs { Role::New } else { Role::Type });
@@ -122,7 +122,7 @@ impl<'t> Extractor<'t> {
         let declared = self.declarator(Some(declarator), base);
         let name = self.qualified_declaration(declared.name?)?;
         let list = constructor_arguments(declarator)
-            .filter(|_| self.is_cpp && node.fields("declarator").count() == 1);
+            .filter(|_| self.is_cpp && node.fields("declarator").nth(1).is_none());
         let value = match base.zip(list) {
             Some((class, list)) => self.construction(class, list),
             None => {
@@ -130,7 +130,9 @@ impl<'t> Extractor<'t> {
                 {
                     self.argument(argument);
                 }
-                let given = declared.value.or(node.field("default_value")).or(node.field("value"));
+                let shared =
+                    || node.head().find(|it| matches!(it.role(), "default_value" | "value"));
+                let given = declared.value.or_else(shared);
                 self.initializer(given, declared.written)
             }
         };

@@ -123,7 +123,8 @@ impl Entry {
 /// Where the project was when the database was written: the folder that explains most entries.
 fn recorded_root(tree: &Tree, entries: &[Entry]) -> String {
     let mut votes = BTreeMap::<String, usize>::new();
-    for path in entries.iter().filter_map(|entry| entry.locate(&entry.file)) {
+    let located = entries.iter().filter_map(|entry| entry.locate(&entry.file));
+    for path in located.filter(|it| it.len() <= paths::LONGEST) {
         for root in paths::ancestors(paths::parent(&path)) {
             if paths::below(root, &path).is_some_and(|rest| tree.file(rest).is_some()) {
                 *votes.entry(root.into()).or_default() += 1;

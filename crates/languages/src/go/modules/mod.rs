@@ -100,8 +100,11 @@ impl Layout {
     }
 
     fn resolve(&self, importer: &str, path: &str) -> Module {
-        if path.is_empty() || path.starts_with(['.', '/']) {
-            let folder = paths::join(importer, path).filter(|_| !path.is_empty());
+        if path.is_empty() || path.len() > paths::LONGEST {
+            return Module::Missing;
+        }
+        if path.starts_with(['.', '/']) {
+            let folder = paths::join(importer, path);
             return folder.and_then(|folder| self.package(&folder, "")).unwrap_or(Module::Missing);
         }
         let own = paths::ancestors(importer).find_map(|folder| self.modules.get(folder));

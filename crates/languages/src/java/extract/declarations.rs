@@ -10,7 +10,7 @@ use crate::{
 };
 
 pub(super) fn annotations(node: Node<'_>) -> impl Iterator<Item = Node<'_>> {
-    node.child("modifiers").into_iter().flat_map(Node::children)
+    node.head().find(|it| it.kind() == "modifiers").into_iter().flat_map(Node::children)
 }
 
 fn modifiers(node: Node<'_>) -> Flags {
@@ -247,10 +247,10 @@ impl<'t> Extractor<'t> {
     }
 
     fn variables(&mut self, node: Node<'t>) {
-        let written = self.written(node.field("type"));
+        let (written, flags) = (self.written(node.field("type")), modifiers(node));
         for (position, declarator) in node.fields("declarator").enumerate() {
             let Some(name) = declarator.field("name") else { continue };
-            let decl = self.declare(DeclKind::Field, name, node, modifiers(node));
+            let decl = self.declare(DeclKind::Field, name, node, flags);
             if position == 0 {
                 self.annotate(decl, node);
             }

@@ -31,6 +31,8 @@ pub(super) fn modifiers(node: Node<'_>) -> Flags {
     if is_hidden { flags } else { flags | Flags::EXPORTED }
 }
 
+const MOST_DOCUMENTED_SUPERTYPES: usize = 32;
+
 impl<'t> Extractor<'t> {
     /// Adds a class or a function to the namespace, even if it is written inside a function.
     pub(super) fn declare_global(
@@ -110,12 +112,16 @@ impl<'t> Extractor<'t> {
 
     fn inherited(&mut self, list: Option<Node<'t>>, doc: &Doc<'t>, role: Role) -> Items<NodeId> {
         let names = list.into_iter().flat_map(Node::children).filter(|it| it.kind() != "use_list");
-        let lower = |name: Node<'t>| {
+        let lower = |(position, name): (usize, Node<'t>)| {
             let base = self.class_named(name.span(), role);
+            // Each reads the whole comment.
+            if position >= MOST_DOCUMENTED_SUPERTYPES {
+                return base;
+            }
             let arguments = self.arguments_of_supertype(doc, name.text());
             self.out.apply(name.span(), base, &arguments)
         };
-        names.map(lower).collect()
+        names.enumerate().map(lower).collect()
     }
 
     /// `A::save insteadof B` or `save as store`. Either makes a member that means a trait's method.
@@ -181,13 +187,14 @@ impl<'t> Extractor<'t> {
         let said = self.documented(&doc, "var").pop().map(|it| it.1);
         let written = self.best_type(node.field("type"), said);
         let elements = node.children().filter(|it| it.kind().ends_with("_element"));
+        let flags = modifiers(node);
         for (position, element) in elements.enumerate() {
             let Some(first) = element.first() else { continue };
             let (kind, name) = match first.first() {
                 Some(name) => (DeclKind::Field, name),
                 None => (DeclKind::Constant, first),
             };
-            let decl = self.declare(kind, name, node, modifiers(node));
+            let decl = self.declare(kind, name, node, flags);
             if position == 0 {
                 self.annotate(decl, node);
             }

@@ -40,7 +40,7 @@ impl<'t> Extractor<'t> {
 
     /// The `get` and `set` hooks of `property`, if it has any.
     pub(super) fn hooks(&mut self, property: DeclId, node: Node<'t>) {
-        let Some(hooks) = node.child("property_hook_list") else { return };
+        let Some(hooks) = node.head().find(|it| it.kind() == "property_hook_list") else { return };
         self.within(property, |this| {
             hooks.children().for_each(|hook| _ = this.nameless_function(hook, Frame::default()));
         });

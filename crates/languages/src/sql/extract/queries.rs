@@ -12,6 +12,9 @@ use crate::{
     },
 };
 
+/// The words that may stand before the name of what is read or written.
+const BEFORE_SOURCE: [&str; 8] =
+    ["into", "from", "only", "lateral", "table", "ignore", "or", "replace"];
 /// A qualifier is looked for among this many of the innermost sources.
 const MOST_SOURCES: usize = 256;
 
@@ -103,13 +106,11 @@ impl<'t> Extractor<'t> {
             };
             let Some(role) = role else { continue };
             lists_sources = true;
-            let rest = without(
-                &terms[index + 1..],
-                &["into", "from", "only", "lateral", "table", "ignore", "or", "replace"],
-            );
+            let next = terms[index + 1..].iter().take(BEFORE_SOURCE.len());
+            let name = index + 1 + next.take_while(|it| BEFORE_SOURCE.contains(&it.word())).count();
             match role {
-                Role::Write => start = Some(terms.len() - rest.len()),
-                _ => _ = self.source(terms, terms.len() - rest.len(), role, &mut query),
+                Role::Write => start = Some(name),
+                _ => _ = self.source(terms, name, role, &mut query),
             }
         }
         // What is written may be named by an alias from further on.

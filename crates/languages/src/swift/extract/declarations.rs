@@ -19,8 +19,8 @@ const ACCESS: Flags = Flags::EXPORTED.union(Flags::PRIVATE);
 const RAW_TYPES: [&str; 7] = ["String", "Int", "UInt", "Character", "Double", "Float", "CGFloat"];
 
 fn modifiers(node: Node<'_>) -> impl Iterator<Item = Node<'_>> + Clone {
-    let wrapped = node.child("modifiers").into_iter().flat_map(Node::children);
-    node.children().filter(|it| it.kind() == "attribute").chain(wrapped)
+    let wrapped = node.head().filter(|it| it.kind() == "modifiers").flat_map(Node::children);
+    node.head().filter(|it| it.kind() == "attribute").chain(wrapped)
 }
 
 impl<'t> Extractor {
@@ -59,7 +59,8 @@ impl<'t> Extractor {
 
     pub(super) fn flags(&self, node: Node<'t>) -> Flags {
         let (mut flags, mut access) = (Flags::empty(), self.access);
-        for word in modifiers(node).chain(node.child("async")).chain(node.child("class")) {
+        let bare = node.head().filter(|it| matches!(it.kind(), "async" | "class"));
+        for word in modifiers(node).chain(bare) {
             match word.text() {
                 "public" | "open" => access = Flags::EXPORTED,
                 "private" | "fileprivate" => access = Flags::PRIVATE,

@@ -10,7 +10,7 @@ use oxc_ast::ast::{
     Program, Statement,
 };
 use oxc_ast_visit::{Visit, walk};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::{
     paths,
@@ -134,7 +134,12 @@ impl Aliases {
         }
         let allocator = Allocator::default();
         let (program, errors) = parse(&allocator, path, &text);
-        let mut reader = Reader { path, constants: constants(&program), aliases: Vec::new() };
+        let mut reader = Reader {
+            path,
+            constants: constants(&program),
+            read: FxHashSet::default(),
+            aliases: Vec::new(),
+        };
         reader.visit_program(&program);
         let error = errors.into_iter().next().map(|error| error.message);
         Config { aliases: reader.aliases, error }
@@ -173,6 +178,8 @@ fn constants<'a>(program: &'a Program<'a>) -> Constants<'a> {
 struct Reader<'a> {
     path: &'a str,
     constants: Constants<'a>,
+    /// The constants that have been taken for a list of aliases.
+    read: FxHashSet<&'a str>,
     aliases: Vec<(String, String)>,
 }
 
@@ -182,6 +189,8 @@ impl<'a> Visit<'a> for Reader<'a> {
             return walk::walk_object_property(self, property);
         }
         let value = match property.value.get_inner_expression() {
+            // The first alias that fits wins, so a constant is read only once.
+            Expression::Identifier(name) if !self.read.insert(name.name.as_str()) => None,
             Expression::Identifier(name) => self.constants.get(name.name.as_str()).copied(),
             value => Some(value),
         };

@@ -13,6 +13,9 @@ use crate::{
     tokens::is_word,
 };
 
+/// The first so many `@typedef`s in a comment each get all of its `@template`s.
+const MOST_GENERIC_TYPEDEFS: usize = 32;
+
 impl Extractor<'_> {
     #[inline]
     fn tag(&self, doc: Doc, kind: TagKind) -> Option<Tag> {
@@ -160,21 +163,22 @@ impl Extractor<'_> {
     pub(super) fn documented_types(&mut self) {
         for doc in self.docs.take_declaring() {
             let tags: Items<_> = self.docs.tags(doc).iter().copied().collect();
-            for (index, &tag) in tags.iter().enumerate().filter(|(_, tag)| tag.declares()) {
+            let declaring = tags.iter().enumerate().filter(|(_, tag)| tag.declares());
+            for (count, (index, &tag)) in declaring.enumerate() {
                 let rest = &tags[index + 1..];
-                let rest = &rest[..rest.iter().position(Tag::declares).unwrap_or(rest.len())];
+                let (rest, later) =
+                    rest.split_at(rest.iter().position(Tag::declares).unwrap_or(rest.len()));
+                let end = later.first().map_or(self.docs.span(doc).end, |next| next.start);
                 match tag.kind {
-                    TagKind::Import => {
-                        _ = self.documented_import(Span::new(tag.start, self.docs.span(doc).end))
-                    }
+                    TagKind::Import => _ = self.documented_import(Span::new(tag.start, end)),
                     _ if tag.name.is_empty() => {}
-                    _ => self.typedef(doc, tag, rest),
+                    _ => self.typedef(doc, tag, rest, count < MOST_GENERIC_TYPEDEFS),
                 }
             }
         }
     }
 
-    fn typedef(&mut self, doc: Doc, tag: Tag, rest: &[Tag]) {
+    fn typedef(&mut self, doc: Doc, tag: Tag, rest: &[Tag], is_generic: bool) {
         let name = self.out.named(tag.name.text(self.text), tag.name.start);
         // One that only imports a type under its own name is no symbol worth listing.
         let only_imports = tag.written.text(self.text).starts_with("import(");
@@ -187,7 +191,9 @@ impl Extractor<'_> {
 
         self.out.enter_scope(ScopeKind::Block);
         let written = self.under(decl, |this| {
-            this.documented_type_parameters(decl, doc);
+            if is_generic {
+                this.documented_type_parameters(decl, doc);
+            }
             let properties: Items<_> =
                 rest.iter().filter(|it| it.kind == TagKind::Property).copied().collect();
             match tag.kind {
