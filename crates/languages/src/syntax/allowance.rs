@@ -20,12 +20,12 @@ const MOST_PASSES: usize = 8;
 const SPARE_BYTES: usize = 32 << 20;
 
 /// The tree of `text`, unless that takes too much work.
-pub fn parse_within_allowance(parser: &mut Parser, text: &str) -> Option<Tree> {
+pub fn parse_within_allowance(parser: &mut Parser, text: &[u8]) -> Option<Tree> {
     let (pieces, mut reports) = (Cell::new(0), 0);
     let has_read_too_much = || pieces.get() * PIECE > text.len() * MOST_PASSES + SPARE_BYTES;
     let mut read = |offset: usize, _| {
         pieces.set(pieces.get() + 1);
-        let rest = text.as_bytes().get(offset..).filter(|_| !has_read_too_much());
+        let rest = text.get(offset..).filter(|_| !has_read_too_much());
         rest.map_or(&[][..], |rest| &rest[..rest.len().min(PIECE)])
     };
     let mut report = |state: &ParseState| {

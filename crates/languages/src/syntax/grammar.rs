@@ -5,7 +5,7 @@ use std::{cell::RefCell, sync::OnceLock};
 use codefathom_model::{SkipCause, Span};
 use tree_sitter::{Language, Parser};
 
-use super::{Tree, Vocabulary, allowance::parse_within_allowance};
+use super::{Tree, Vocabulary, abridged::Abridged, allowance::parse_within_allowance};
 
 thread_local! {
     static PARSER: RefCell<Parser> = RefCell::new(Parser::new());
@@ -16,6 +16,7 @@ pub struct Grammar {
     /// It only gives an address, which in WebAssembly no static may hold.
     load: fn() -> Language,
     has_fields: bool,
+    abridges: bool,
     loaded: OnceLock<(Vocabulary, Vec<Class>)>,
 }
 
@@ -29,13 +30,18 @@ enum Class {
 
 impl Grammar {
     pub const fn new(load: fn() -> Language) -> Self {
-        Self { load, has_fields: true, loaded: OnceLock::new() }
+        Self { load, has_fields: true, abridges: false, loaded: OnceLock::new() }
+    }
+
+    /// For a language whose text can be [abridged](Abridged::new) before it is parsed.
+    pub const fn abridging(load: fn() -> Language) -> Self {
+        Self { load, has_fields: true, abridges: true, loaded: OnceLock::new() }
     }
 
     /// For a grammar that nests a hidden rule at each step of a chain, all of which tree-sitter
     /// climbs to find a node's field.
     pub const fn without_fields(load: fn() -> Language) -> Self {
-        Self { load, has_fields: false, loaded: OnceLock::new() }
+        Self { load, has_fields: false, abridges: false, loaded: OnceLock::new() }
     }
 
     fn loaded(&self) -> &(Vocabulary, Vec<Class>) {
@@ -62,45 +68,58 @@ impl Grammar {
 
     /// The tree of `text`. An error costs as little as tree-sitter's recovery can make it.
     pub fn parse<'t>(&'static self, text: &'t str) -> Result<Tree<'t>, SkipCause> {
+        if self.abridges {
+            let abridged = Abridged::new(text);
+            let tree = self.parse_as(text, &abridged).ok();
+            if let Some(tree) = tree.filter(|it| abridged.is_borne_out_by(&it.comments)) {
+                return Ok(tree);
+            }
+        }
+        self.parse_as(text, &Abridged::whole(text))
+    }
+
+    fn parse_as<'t>(&'static self, text: &'t str, read: &Abridged) -> Result<Tree<'t>, SkipCause> {
         let (vocabulary, classes) = self.loaded();
         let parsed = PARSER.with_borrow_mut(|parser| {
             // This also drops what is left of a parse that was broken off.
             let language = (self.load)();
             parser.set_language(&language).map_err(|error| SkipCause::Failed(error.to_string()))?;
-            parse_within_allowance(parser, text).ok_or(SkipCause::TooComplex)
+            parse_within_allowance(parser, &read.bytes).ok_or(SkipCause::TooComplex)
         })?;
-        let (mut tree, mut cursor) = (Tree::new(text, Some(vocabulary), text.len()), parsed.walk());
+        let mut tree = Tree::new(text, Some(vocabulary), read.bytes.len());
+        let (mut cursor, mut restore) = (parsed.walk(), read.restorer());
         let (has_errors, mut ends) = (parsed.root_node().has_error(), Vec::new());
         loop {
             let node = cursor.node();
-            let span = Span::new(node.start_byte() as u32, node.end_byte() as u32);
+            let (start, end) = (node.start_byte() as u32, node.end_byte() as u32);
+            let (length, start) = (end - start, restore(start));
             if has_errors && (node.is_error() || node.is_missing()) {
                 tree.error(
-                    span.start,
+                    start,
                     if node.is_error() { "unexpected syntax" } else { "something is missing" },
                 );
             }
             match classes.get(usize::from(node.kind_id())).copied().unwrap_or(Class::Named) {
-                Class::Comment => tree.comments.push(span),
-                Class::Token if tree.is_punctuation(span)? => {}
+                Class::Comment => tree.comments.push(Span::new(start, restore(end))),
+                Class::Token if tree.is_punctuation(Span::new(start, start + length))? => {}
                 // The parser made it up.
-                _ if span.is_empty() && !ends.is_empty() => {}
+                _ if length == 0 && !ends.is_empty() => {}
                 class => {
                     let field = self.has_fields.then(|| cursor.field_id()).flatten();
                     let field = field.map_or(0, |id| id.get() as u8);
-                    tree.enter(node.kind_id(), field, class == Class::Named, span.start);
+                    tree.enter(node.kind_id(), field, class == Class::Named, start);
                     if cursor.goto_first_child() {
-                        ends.push(span.end);
+                        ends.push(end);
                         continue;
                     }
-                    tree.exit(span.end);
+                    tree.exit(restore(end));
                 }
             }
             while !cursor.goto_next_sibling() {
                 let Some(end) = ends.pop().filter(|_| cursor.goto_parent()) else {
                     return Ok(tree);
                 };
-                tree.exit(end);
+                tree.exit(restore(end));
             }
         }
     }

@@ -5,6 +5,8 @@
 //! punctuation and comments.
 
 #[cfg(feature = "tree-sitter")]
+mod abridged;
+#[cfg(feature = "tree-sitter")]
 mod allowance;
 #[cfg(feature = "tree-sitter")]
 mod grammar;

@@ -18,8 +18,8 @@ use crate::{
     syntax::{Grammar, Lower, Node, Operations},
 };
 
-static C: Grammar = Grammar::new(|| tree_sitter_c::LANGUAGE.into());
-static CPP: Grammar = Grammar::new(|| tree_sitter_cpp::LANGUAGE.into());
+static C: Grammar = Grammar::abridging(|| tree_sitter_c::LANGUAGE.into());
+static CPP: Grammar = Grammar::abridging(|| tree_sitter_cpp::LANGUAGE.into());
 
 pub fn extract(path: &str, text: &str) -> Result<Facts, SkipCause> {
     let is_cpp = match path.rsplit('.').next() {

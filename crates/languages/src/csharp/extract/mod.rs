@@ -15,7 +15,7 @@ use crate::{
     syntax::{Grammar, Lower, Node, Operations},
 };
 
-static GRAMMAR: Grammar = Grammar::new(|| tree_sitter_c_sharp::LANGUAGE.into());
+static GRAMMAR: Grammar = Grammar::abridging(|| tree_sitter_c_sharp::LANGUAGE.into());
 
 pub fn extract(_path: &str, text: &str) -> Result<Facts, SkipCause> {
     let prepared = prepare_csharp(text);

@@ -13,7 +13,7 @@ use crate::{
     syntax::{Grammar, Lower, Node, Operations},
 };
 
-static GRAMMAR: Grammar = Grammar::new(|| tree_sitter_java::LANGUAGE.into());
+static GRAMMAR: Grammar = Grammar::abridging(|| tree_sitter_java::LANGUAGE.into());
 
 pub fn extract(_path: &str, text: &str) -> Result<Facts, SkipCause> {
     let tree = GRAMMAR.parse(text)?;

@@ -1,0 +1,130 @@
+//! A shorter text with the same tokens, and the way back to the offsets of the whole one.
+//!
+//! Tree-sitter's lexers take several calls for each character, and block comments, padding and the
+//! tails of long names are half of the bytes in a large C or Java project.
+
+use std::{borrow::Cow, ops::Range};
+
+use codefathom_model::Span;
+
+/// This much of a word is kept, which is more than any keyword or escape has.
+const LONGEST_WORD: usize = 20;
+/// Leaving out fewer bytes costs more than reading them.
+const SHORTEST_CUT: usize = 4;
+
+pub struct Abridged<'t> {
+    pub bytes: Cow<'t, [u8]>,
+    cuts: Vec<Cut>,
+    /// What was taken for a comment, in the whole text. It may really lie in a string.
+    comments: Vec<Span>,
+}
+
+struct Cut {
+    /// Where it is in the shorter text.
+    at: u32,
+    /// How many bytes are left out up to there.
+    missing: u32,
+}
+
+impl<'t> Abridged<'t> {
+    /// `text` with nothing left out.
+    pub fn whole(text: &'t str) -> Self {
+        Self { bytes: text.as_bytes().into(), cuts: Vec::new(), comments: Vec::new() }
+    }
+
+    /// For a language with `/* */` comments that do not nest, and in which indentation means nothing.
+    pub fn new(text: &'t str) -> Self {
+        let text = text.as_bytes();
+        let (mut bytes, mut cuts) = (Vec::with_capacity(text.len()), Vec::new());
+        let (mut comments, mut copied) = (Vec::new(), 0);
+        let mut leave_out = |range: Range<usize>| {
+            if range.len() >= SHORTEST_CUT {
+                bytes.extend_from_slice(&text[copied..range.start]);
+                cuts.push(Cut {
+                    at: bytes.len() as u32,
+                    missing: (range.end - bytes.len()) as u32,
+                });
+                copied = range.end;
+            }
+        };
+        let (comment_end, mut at) = (memchr::memmem::Finder::new("*/"), 0);
+        while let Some(&byte) = text.get(at) {
+            let start = at;
+            at += 1;
+            if is_word(byte) {
+                at += text[at..].iter().take_while(|&&it| is_word(it)).count();
+                // A number's last digits, or the `p` before an exponent, may decide if it is valid.
+                if !byte.is_ascii_digit() {
+                    leave_out(start + LONGEST_WORD..at - 1);
+                }
+            } else if is_blank(byte) {
+                at += text[at..].iter().take_while(|&&it| is_blank(it)).count();
+                leave_out(start + 1..at);
+            } else if byte == b'/' && opens_comment(text, start) {
+                let Some(length) = comment_end.find(&text[start + 2..]) else { break };
+                at = start + length + 4;
+                leave_out(start + 2..at - 2);
+                comments.push(Span::new(start as u32, at as u32));
+            }
+        }
+        bytes.extend_from_slice(&text[copied..]);
+        Self { bytes: bytes.into(), cuts, comments }
+    }
+
+    /// Turns offsets of the shorter text, given in rising order, into those of the whole.
+    pub fn restorer(&self) -> impl FnMut(u32) -> u32 {
+        let (mut ahead, mut missing) = (&self.cuts[..], 0);
+        move |offset| {
+            while let [cut, rest @ ..] = ahead
+                && cut.at <= offset
+            {
+                (ahead, missing) = (rest, cut.missing);
+            }
+            offset + missing
+        }
+    }
+
+    /// Whether all that was taken for a comment is among those that the parser has `found`.
+    pub fn is_borne_out_by(&self, found: &[Span]) -> bool {
+        let mut found = found.iter();
+        self.comments.iter().all(|taken| found.any(|it| it == taken))
+    }
+}
+
+/// Without white space before it, `/*` is more often part of a path or a pattern in a string.
+fn opens_comment(text: &[u8], at: usize) -> bool {
+    text[at..].starts_with(b"/*") && text[..at].last().is_none_or(u8::is_ascii_whitespace)
+}
+
+fn is_word(byte: u8) -> bool {
+    byte.is_ascii_alphanumeric() || byte == b'_'
+}
+
+fn is_blank(byte: u8) -> bool {
+    matches!(byte, b' ' | b'\t')
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn padding_comments_and_long_words_are_cut_and_offsets_restored() {
+        let text = "/** The größte. */\nint       a_name_of_more_than_twenty_letters;";
+        let abridged = Abridged::new(text);
+        assert_eq!(&*abridged.bytes, b"/**/\nint a_name_of_more_than_s;");
+        let mut restore = abridged.restorer();
+        let tokens = [(0, 4), (5, 8), (9, 30), (30, 31)]
+            .map(|(start, end)| Span::new(restore(start), restore(end)).text(text));
+        assert_eq!(
+            tokens,
+            ["/** The größte. */", "int", "a_name_of_more_than_twenty_letters", ";"]
+        );
+    }
+
+    #[test]
+    fn a_number_and_a_comment_that_never_closes_are_kept() {
+        let text = "0b1_0000_0000_0000_0000_0000_0000L /*/ b c d e";
+        assert_eq!(&*Abridged::new(text).bytes, text.as_bytes());
+    }
+}
