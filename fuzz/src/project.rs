@@ -23,7 +23,7 @@ pub fn index_of(text: &str) -> Index {
 pub fn update(files: MemoryFiles, store: impl Store + 'static) -> Result<Index, Error> {
     let (listing, files, settings) = (files.listing(), Arc::new(files), &ModuleSettings::default());
     let pipeline = Pipeline { files, settings, progress: &|_| {}, previous: None, leak: false };
-    Ok(pipeline.run(listing, Box::new(store))?.0)
+    Ok(pipeline.run(&listing, Box::new(store))?.0)
 }
 
 pub fn check(text: &str) {

@@ -40,7 +40,7 @@ impl Refresh {
         Self {
             cold: report.cold,
             files: snapshot.files().len(),
-            code_files: snapshot.files().iter().filter(|file| file.has_facts()).count(),
+            code_files: snapshot.code_files(),
             added: report.added,
             changed: report.changed,
             removed: report.removed,

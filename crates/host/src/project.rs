@@ -161,10 +161,9 @@ impl Project {
     pub fn status(&self) -> Result<Status, Error> {
         let settings = settings::load(self)?;
         let (folder, _lock) = self.cache.peek(self.options.on_wait());
-        let (mut listing, size) = (self.list(&settings)?, cache::size_of(&folder));
+        let (listing, size) = (self.list(&settings)?, cache::size_of(&folder));
         let compare = || {
             let Some(store) = SqliteStore::open(&folder)? else { return Ok(None) };
-            store.salt(&mut listing);
             drift(&store, &self.disk(&settings), &listing, &settings.modules)
         };
         let drift = match self.workers.install(compare) {
@@ -220,7 +219,7 @@ impl Project {
     fn update(&self, start: Start) -> Result<Updated, Error> {
         let settings = Arc::new(settings::load(self)?);
         let survey = || {
-            let listing = self.list(&settings)?;
+            let listing = Arc::new(self.list(&settings)?);
             Ok(Survey { settings: Arc::clone(&settings), listing, on_read: None })
         };
         Update { project: self, lease: &self.lease()?, previous: None }.run(start, survey)

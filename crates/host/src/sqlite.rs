@@ -12,7 +12,7 @@ use std::{
     time::{Duration, SystemTime},
 };
 
-use codefathom_index::{Error, Listing, Part, Row, Shelf, Stamp, Store};
+use codefathom_index::{Error, Part, Row, Shelf, Store};
 use rusqlite::{Connection, ErrorCode, OpenFlags, OptionalExtension};
 
 use crate::shelf::Folder;
@@ -20,7 +20,7 @@ use crate::shelf::Folder;
 const DATABASE: &str = "index.db";
 const LOG: &str = "index.db-wal";
 /// A file beside the database, from when its first build ends until it is found damaged. It holds
-/// the [salt](SqliteStore::salt).
+/// the [salt](Store::salt), which each store draws at random.
 const USABLE: &str = "usable";
 /// What that file is then renamed to.
 const DAMAGED: &str = "damaged";
@@ -105,14 +105,6 @@ impl SqliteStore {
             connection.execute_batch(BEGIN)
         })?;
         Ok(Some(store))
-    }
-
-    /// Makes the stamps of `listing` this store's own, by mixing in a number that it drew at random.
-    /// So no stamp matches that was copied from another store, and those files are hashed.
-    pub fn salt(&self, listing: &mut Listing) {
-        for Stamp(stamp) in listing.files.iter_mut().filter_map(|entry| entry.stamp.as_mut()) {
-            *stamp ^= self.salt;
-        }
     }
 
     /// Draws a new salt, so that every file is hashed again.
@@ -261,6 +253,10 @@ impl Store for SqliteStore {
                 db.prepare_cached(sql!("INSERT INTO", part, "VALUES (?)"))?.insert([bytes])?;
             Row::try_from(row).map_err(|_| rusqlite::Error::IntegralValueOutOfRange(0, row))
         })
+    }
+
+    fn salt(&self) -> u64 {
+        self.salt
     }
 
     fn remove(&self, part: Part, row: Row) -> Result<(), Error> {

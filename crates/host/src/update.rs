@@ -37,7 +37,7 @@ pub enum Start<'a> {
 #[derive(Clone)]
 pub(crate) struct Survey {
     pub settings: Arc<Settings>,
-    pub listing: Listing,
+    pub listing: Arc<Listing>,
     pub on_read: Option<OnRead>,
 }
 
@@ -148,7 +148,7 @@ impl Update<'_> {
         survey: Survey,
         store: SqliteStore,
     ) -> Result<(Updated, Option<String>), Error> {
-        let Survey { settings, mut listing, on_read } = survey;
+        let Survey { settings, listing, on_read } = survey;
         let Project { options, workers, .. } = self.project;
         let disk = Arc::new(Disk { on_read, ..self.project.disk(&settings) });
         let pipeline = Pipeline {
@@ -158,8 +158,8 @@ impl Update<'_> {
             previous: self.previous,
             leak: options.short_lived,
         };
-        store.salt(&mut listing);
-        let (index, report) = workers.install(|| pipeline.run(listing, Box::new(store.clone())))?;
+        let (index, report) =
+            workers.install(|| pipeline.run(&listing, Box::new(store.clone())))?;
         let has_faltered = disk.has_faltered.load(Relaxed);
         Ok((Updated { index, report, store, has_faltered }, disk.disturbed.get().cloned()))
     }

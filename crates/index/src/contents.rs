@@ -6,6 +6,7 @@ use std::{
     sync::{Arc, OnceLock},
 };
 
+use codefathom_link::LookUps;
 use codefathom_model::{Body, Facts, FileId, Links, Outline};
 use serde::de::DeserializeOwned;
 
@@ -31,6 +32,8 @@ pub(crate) struct Contents {
     pub derived: Cells<Arc<dyn Any + Send + Sync>>,
     /// Module look-up for these paths and configs, once it has been needed.
     pub resolver: Option<Arc<Resolver>>,
+    /// What that has said of each file.
+    look_ups: Cells<Arc<LookUps>>,
 }
 
 /// What has been decoded of one version of a file. Snapshots share it.
@@ -55,6 +58,7 @@ impl Contents {
             links,
             derived: Cells::new(count),
             resolver: None,
+            look_ups: Cells::new(count),
         }
     }
 
@@ -77,6 +81,7 @@ impl Contents {
                 links: self.links.clone(),
                 derived: self.derived.clone(),
                 resolver,
+                look_ups: self.look_ups.clone(),
             };
         }
         let mut next = Self::new(store, manifest);
@@ -96,7 +101,18 @@ impl Contents {
             text: OnceLock::new(),
         });
         self.decoded.replace(file, decoded.map(Arc::new));
+        self.look_ups.replace(file, None);
         self.replace_links(file, None);
+    }
+
+    #[inline]
+    pub fn look_ups(&self, file: FileId) -> &LookUps {
+        self.look_ups[file].get_or_init(Arc::default)
+    }
+
+    /// Makes way for the answers of another resolver.
+    pub fn forget_look_ups(&mut self) {
+        self.look_ups = Cells::new(self.manifest.records.len());
     }
 
     pub fn replace_links(&mut self, file: FileId, links: Option<Links>) {
@@ -106,6 +122,9 @@ impl Contents {
 
     /// Sets the lasting numbers of an edited file's declarations, whose positions have changed.
     pub fn renumber(&mut self, file: FileId, renumbering: Renumbering) -> Result<(), Error> {
+        if self.record(file).facts().is_some_and(|it| it.linked.renumbering == renumbering) {
+            return Ok(());
+        }
         for reader in self.files_with(StoredTerm::Reads(self.record(file).slot))? {
             self.links.replace(reader, None);
         }
@@ -133,7 +152,7 @@ impl Contents {
     }
 
     pub fn record(&self, file: FileId) -> &Record {
-        &self.manifest.records[file.index()]
+        &self.manifest.records[file]
     }
 
     /// The files that have facts.

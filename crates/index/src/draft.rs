@@ -40,7 +40,7 @@ pub(crate) fn overlaid(index: &Index, overlay: &Overlay) -> Result<(Index, Repor
 /// The listing that leaves `index` as it is.
 fn entries(index: &Index) -> Vec<Entry> {
     let entries =
-        index.files().iter().zip(&index.contents.manifest.records).map(|(info, record)| {
+        index.files().iter().zip(index.contents.manifest.records.iter()).map(|(info, record)| {
             let source = record.source.as_ref();
             let declined = source.and_then(|it| it.facts.as_ref().err().cloned());
             let stamp = source.and_then(|it| it.stamp);
@@ -51,30 +51,27 @@ fn entries(index: &Index) -> Vec<Entry> {
 
 fn update(
     index: &Index,
-    relist: impl Fn(&mut Vec<Entry>),
+    relist: impl FnOnce(&mut Vec<Entry>),
     edited: Contents,
 ) -> Result<(Index, Report), Error> {
-    let listing = || {
-        let mut files = entries(index);
-        relist(&mut files);
-        Listing { files, skipped: index.skipped().to_vec() }
-    };
+    let mut listing = Listing { files: entries(index), skipped: index.skipped().to_vec() };
+    relist(&mut listing.files);
     let files = Arc::new(DraftFiles { below: Arc::clone(&index.reader), edited });
-    let first = run(index, listing(), &files, Some(index))?;
+    let first = run(index, &listing, &files, Some(index))?;
     // Module look-up that is taken over reads from below, also a config that only now is needed.
     // It cannot be lent these files, as it remembers what it reads and the real index shares it.
     let is_misled = |resolver: &Arc<Resolver>| {
         files.edited.iter().any(|(path, bytes)| resolver.has_misread(path, bytes.as_deref()))
     };
     if first.0.contents.resolver.as_ref().is_some_and(is_misled) {
-        return run(index, listing(), &files, None);
+        return run(index, &listing, &files, None);
     }
     Ok(first)
 }
 
 fn run(
     index: &Index,
-    listing: Listing,
+    listing: &Listing,
     files: &Arc<DraftFiles>,
     previous: Option<&Index>,
 ) -> Result<(Index, Report), Error> {

@@ -5,7 +5,7 @@ use codefathom_languages::ModuleSettings;
 use crate::{
     Error, Files, Listing, Store,
     extract::Reader,
-    manifest::{Manifest, Record, align},
+    manifest::{Manifest, Record},
 };
 
 /// A stored index compared with the project as it is now. Paths are sorted.
@@ -50,14 +50,15 @@ pub fn drift(
         settings_changed: resolution.module_roots != settings.module_roots,
         ..Drift::default()
     };
-    let (paired, removed) = align(records, &listing.files);
+    let (paired, removed) = records.align(&listing.files);
     drift.removed = removed.into_iter().map(|record| record.path.clone()).collect();
     let mut reader = Reader::default();
     for (entry, old) in listing.files.iter().zip(paired) {
-        match old.as_deref() {
+        match old {
             None => drift.added.push(entry.info.path.to_string()),
             Some(Record { path, source: Some(source), .. })
-                if !source.is_current(entry) && reader.load(files, entry).ok() != source.hash =>
+                if !source.is_current(entry, store)
+                    && reader.load(files, entry).ok() != source.hash =>
             {
                 drift.changed.push(path.clone());
             }

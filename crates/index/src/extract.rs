@@ -69,8 +69,8 @@ impl Reader {
             }
             Err(cause) => (Err(cause), None),
         };
-        let source = Source { stamp: entry.stamp, hash: Some(hash), generated, facts: stored };
-        Ok(Reading::Fresh(source, facts))
+        let (stamp, hash) = (entry.stamp_for(store), Some(hash));
+        Ok(Reading::Fresh(Source { stamp, hash, generated, facts: stored }, facts))
     }
 
     /// Whether the loaded file is marked as generated, and its facts.
@@ -111,5 +111,5 @@ pub fn inspect(files: &dyn Files, entry: Entry) -> FileInfo {
         Ok(_) => reader.parse(&entry),
         Err(cause) => (false, Err(cause)),
     };
-    entry.into_info(generated, facts.err())
+    FileInfo { role: entry.role(generated), declined: facts.err(), ..entry.info }
 }

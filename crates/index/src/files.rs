@@ -3,10 +3,10 @@
 use std::{io, sync::Arc};
 
 use codefathom_languages::Language;
-use codefathom_model::{FileRole, SkipCause, Skipped};
+use codefathom_model::{FileRole, Skipped};
 use serde::{Deserialize, Serialize};
 
-use crate::{FileInfo, decode, role};
+use crate::{FileInfo, Store, decode, role};
 
 /// The contents of a project's files, by their paths from the root.
 pub trait Files: Send + Sync {
@@ -80,14 +80,18 @@ impl Entry {
         Self { size, ..self }
     }
 
-    /// Adds what reading the file has shown.
-    pub(crate) fn into_info(self, generated: bool, declined: Option<SkipCause>) -> FileInfo {
-        let role = match self.info.role {
+    /// Its stamp as `store` keeps it.
+    pub(crate) fn stamp_for(&self, store: &dyn Store) -> Option<Stamp> {
+        self.stamp.map(|Stamp(it)| Stamp(it ^ store.salt()))
+    }
+
+    /// Its role, once reading it has shown whether it is marked as generated.
+    pub(crate) fn role(&self, generated: bool) -> FileRole {
+        match self.info.role {
             kept @ (FileRole::Vendored | FileRole::Test) => kept,
             _ if generated => FileRole::Generated,
             role => role,
-        };
-        FileInfo { role, declined, ..self.info }
+        }
     }
 }
 

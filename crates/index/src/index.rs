@@ -8,11 +8,12 @@ use codefathom_model::{Body, FileId, Links, Outline, SkipCause, Skipped};
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::{
-    ConfigProblem, Content, Derived, Error, FileInfo, Files, Listing, Overlay, Report, Shelf,
-    Snapshot, Term,
+    ConfigProblem, Content, Derived, Error, FileInfo, Files, Overlay, Report, Shelf, Snapshot,
+    Term,
     contents::Contents,
     decode, decode_config,
     draft::{draft, overlaid},
+    file_list::FileList,
     manifest::Record,
     numbering::lasting,
     terms::StoredTerm,
@@ -22,22 +23,31 @@ use crate::{
 pub struct Index {
     pub(crate) contents: Contents,
     pub(crate) reader: Arc<dyn Files>,
-    files: Vec<FileInfo>,
+    pub(crate) files: FileList,
     skipped: Vec<Skipped>,
     problems: Vec<ConfigProblem>,
 }
 
 impl Index {
-    pub(crate) fn new(contents: Contents, reader: Arc<dyn Files>, listing: Listing) -> Self {
-        let (records, resolution) =
-            (&contents.manifest.records, &contents.manifest.head.resolution);
-        let files = listing.files.into_iter().zip(records).map(|(entry, record)| {
-            let Some(source) = &record.source else { return entry.info };
-            entry.into_info(source.generated, source.declined())
-        });
-        let problems = resolution.problems.iter().cloned();
+    pub(crate) fn new(
+        contents: Contents,
+        reader: Arc<dyn Files>,
+        files: FileList,
+        skipped: Vec<Skipped>,
+    ) -> Self {
+        let problems = contents.manifest.head.resolution.problems.iter().cloned();
         let problems = problems.map(|(path, message)| ConfigProblem { path, message }).collect();
-        Self { files: files.collect(), skipped: listing.skipped, problems, reader, contents }
+        Self { files, skipped, problems, reader, contents }
+    }
+
+    /// How many files have facts.
+    pub fn code_files(&self) -> usize {
+        self.files.with_facts
+    }
+
+    /// How many files and folders the walk left out, plus the files that were declined.
+    pub fn left_out(&self) -> usize {
+        self.skipped.len() + self.files.declined
     }
 
     fn read_text(&self, file: FileId) -> Result<Arc<str>, Error> {
@@ -54,7 +64,7 @@ impl Index {
 
 impl Snapshot for Index {
     fn files(&self) -> &[FileInfo] {
-        &self.files
+        &self.files.infos
     }
 
     fn skipped(&self) -> &[Skipped] {
@@ -68,7 +78,7 @@ impl Snapshot for Index {
     fn published(&self) -> Vec<(String, FileId)> {
         let reader = Arc::clone(&self.reader);
         let read_config = move |path: &str| decode_config(path, &reader.read_listed(path)?);
-        let paths = self.files.iter().map(|info| Arc::clone(&info.path)).collect();
+        let paths = self.files.infos.iter().map(|info| Arc::clone(&info.path)).collect();
         let tree = Arc::new(Tree::new(paths, Arc::new(read_config)));
         let families = families(&tree, &ModuleSettings::default());
         families.iter().flat_map(|family| family.modules.published()).collect()
@@ -91,7 +101,7 @@ impl Snapshot for Index {
     }
 
     fn content(&self, file: FileId) -> Result<Content<'_>, Error> {
-        let info = &self.files[file.index()];
+        let info = &self.files.infos[file.index()];
         if info.has_facts() {
             let outline = Some(self.contents.passing_outline(file)?);
             return Ok(Content { text: self.read_text(file)?, outline });
@@ -111,7 +121,7 @@ impl Snapshot for Index {
 
     fn version(&self, file: FileId) -> Option<u64> {
         let (Record { path, source, .. }, info) =
-            (self.contents.record(file), &self.files[file.index()]);
+            (self.contents.record(file), &self.files.infos[file.index()]);
         match source {
             Some(source) => Some(source.hash.unwrap_or(0) ^ u64::from(info.has_facts())),
             None => Some(self.reader.stamp(path)?.0),
@@ -127,7 +137,7 @@ impl Snapshot for Index {
     }
 
     fn read_now(&self, file: FileId, bytes: &mut Vec<u8>) -> std::io::Result<()> {
-        self.reader.read_now(&self.files[file.index()].path, bytes)
+        self.reader.read_now(&self.files.infos[file.index()].path, bytes)
     }
 
     fn draft(&self, edited: &[(FileId, &[u8])]) -> Result<Index, Error> {

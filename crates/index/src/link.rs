@@ -8,9 +8,10 @@ use crate::{
     contents::Contents,
     manifest::{StoredLinks, StoredTerms},
     numbering::lasting,
+    own_facts::{Demand, OwnFacts},
     postings::Posting,
     progress::Meter,
-    sources::{LazySources, NewContributors, OwnFacts},
+    sources::{LazySources, NewContributors},
     store::Blob,
     terms::Terms,
     workers::Queue,
@@ -52,7 +53,8 @@ impl Linker<'_> {
         if self.gathers {
             program.gather();
         }
-        let all = Queue::share(files, |queue| self.work(&program, &sources, queue))?;
+        let demand = Demand::new(&sources);
+        let all = Queue::share(files, |queue| self.work(&program, &sources, &demand, queue))?;
         drop(program);
         sources.finish()?;
 
@@ -75,12 +77,13 @@ impl Linker<'_> {
         &self,
         program: &Program,
         sources: &LazySources,
+        demand: &Demand,
         queue: &Queue<FileId>,
     ) -> Result<Vec<Done>, Error> {
         let mut files = queue.take(LONGEST_RUN).take_while(|_| !sources.has_failed()).peekable();
         let (mut buffer, mut all) = (Vec::new(), Vec::new());
         while files.peek().is_some() {
-            let facts = OwnFacts::new(sources);
+            let facts = OwnFacts::new(sources, demand);
             let mut binder = Binder::new(program, &facts);
             for &file in files.by_ref() {
                 self.files.attend(&self.entries[file.index()].info.path);
@@ -131,8 +134,7 @@ fn attempt(
     let outcome = contain(|| {
         let outline = facts.outline(file);
         let terms = terms.insert(Terms::of_facts(program, outline, manifest, file));
-        let resolution =
-            program.resolution(file, outline, |it| manifest.records[it.index()].slot.0);
+        let resolution = program.resolution(file, outline, |it| manifest.records[it].slot.0);
         let (links, reads) = binder.link(file)?;
         terms.add_links(facts.body(file), &links, &reads);
         Ok((links, resolution))

@@ -10,19 +10,16 @@ use xxhash_rust::xxh3::xxh3_64;
 use crate::{
     Entry, Error, Part, Stamp, Store,
     numbering::{Renumbering, Slot},
+    records::Records,
     store::{Blob, deserialize, serialize},
 };
-
-/// Records are stored this many to a row, so that an edit rewrites few of them.
-const PAGE: usize = 256;
 
 /// A copy shares its records until they are changed.
 #[derive(Debug, Default, Clone)]
 pub(crate) struct Manifest {
-    /// Sorted by path.
-    pub records: Vec<Arc<Record>>,
+    pub records: Records,
     /// The records as the store has them.
-    stored: Arc<[Arc<Record>]>,
+    stored: Records,
     pub head: Head,
     /// Tells this state of the store from any other.
     pub checksum: u64,
@@ -50,7 +47,7 @@ pub(crate) struct Resolution {
     pub problems: Vec<(String, String)>,
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Record {
     pub path: String,
     pub slot: Slot,
@@ -126,25 +123,19 @@ impl Manifest {
         let head: Head = deserialize(head)?;
         let pages =
             head.pages.par_iter().map(|page| deserialize(&page.read(store, Part::Records)?));
-        let pages: Vec<Vec<Arc<Record>>> = pages.collect::<Result<_, _>>()?;
-        let records: Vec<_> = pages.into_iter().flatten().collect();
-        Ok(Some(Self { stored: Arc::from(&*records), records, head, checksum }))
+        let records = Records::from_pages(pages.collect::<Result<_, _>>()?)
+            .ok_or_else(|| Error::Damaged("a page of records has the wrong length".into()))?;
+        Ok(Some(Self { stored: records.clone(), records, head, checksum }))
     }
 
     pub fn commit(&mut self, store: &dyn Store) -> Result<(), Error> {
         let old = std::mem::take(&mut self.head.pages);
-        let write = |bytes: &mut Vec<u8>, (position, records): (usize, &[Arc<Record>])| {
-            let stored = self.stored.chunks(PAGE).nth(position).unwrap_or_default();
-            match old.get(position) {
-                Some(&page)
-                    if stored.iter().map(Arc::as_ptr).eq(records.iter().map(Arc::as_ptr)) =>
-                {
-                    Ok(page)
-                }
-                _ => Blob::write(store, Part::Records, serialize(&records, bytes)?),
-            }
+        let write = |bytes: &mut Vec<u8>, (position, page)| match self.stored.pages().get(position)
+        {
+            Some(stored) if Arc::ptr_eq(stored, page) || stored == page => Ok(old[position]),
+            _ => Blob::write(store, Part::Records, serialize(page, bytes)?),
         };
-        let pages = self.records.par_chunks(PAGE).enumerate().map_init(Vec::new, write);
+        let pages = self.records.pages().par_iter().enumerate().map_init(Vec::new, write);
         self.head.pages = pages.collect::<Result<_, Error>>()?;
         for (position, page) in old.iter().enumerate() {
             if self.head.pages.get(position) != Some(page) {
@@ -153,43 +144,19 @@ impl Manifest {
         }
         let mut bytes = Vec::new();
         (self.checksum, self.stored) =
-            (xxh3_64(serialize(&self.head, &mut bytes)?), Arc::from(&*self.records));
+            (xxh3_64(serialize(&self.head, &mut bytes)?), self.records.clone());
         bytes.extend(self.checksum.to_le_bytes());
         store.commit(&bytes)
     }
 
-    pub fn record_mut(&mut self, file: FileId) -> &mut Record {
-        Arc::make_mut(&mut self.records[file.index()])
-    }
-
     pub fn facts(&self, file: FileId) -> Option<&StoredFacts> {
-        self.records[file.index()].facts()
+        self.records[file].facts()
     }
 
     /// What linking left of a file that has facts.
     pub fn linked_mut(&mut self, file: FileId) -> Option<&mut Linked> {
-        Some(&mut self.record_mut(file).source.as_mut()?.facts.as_mut().ok()?.linked)
+        Some(&mut self.records.get_mut(file).source.as_mut()?.facts.as_mut().ok()?.linked)
     }
-}
-
-/// Pairs each of `entries` with its old record, and returns the records that are left over.
-pub(crate) fn align(
-    records: Vec<Arc<Record>>,
-    entries: &[Entry],
-) -> (Vec<Option<Arc<Record>>>, Vec<Arc<Record>>) {
-    let mut records = records.into_iter().peekable();
-    let mut removed = Vec::new();
-    let pair = |entry: &Entry| {
-        let is_it = |old: &Arc<Record>| old.is_for(entry);
-        records.next_if(is_it).or_else(|| {
-            removed
-                .extend(std::iter::from_fn(|| records.next_if(|old| *old.path < *entry.info.path)));
-            records.next_if(is_it)
-        })
-    };
-    let paired = entries.iter().map(pair).collect();
-    removed.extend(records);
-    (paired, removed)
 }
 
 impl Record {
@@ -198,7 +165,7 @@ impl Record {
     }
 
     /// A script whose `#!` line comes, goes or names another language counts as another file.
-    fn is_for(&self, entry: &Entry) -> bool {
+    pub fn is_for(&self, entry: &Entry) -> bool {
         let family = entry.info.language.map(|it| it.family());
         self.path == *entry.info.path
             && self.source.is_some() == family.is_some()
@@ -208,17 +175,16 @@ impl Record {
 
 impl Source {
     /// Whether the file is known to be the same without reading it.
-    pub fn is_current(&self, entry: &Entry) -> bool {
+    pub fn is_current(&self, entry: &Entry, store: &dyn Store) -> bool {
         match &entry.info.declined {
             Some(cause) => self.facts.as_ref().err() == Some(cause),
-            None => entry.stamp.is_some() && entry.stamp == self.stamp,
+            None => entry.stamp.is_some() && entry.stamp_for(store) == self.stamp,
         }
     }
 
-    pub fn declined(&self) -> Option<SkipCause> {
+    pub fn declined(&self) -> Option<&SkipCause> {
         match self.facts.as_ref().map(|facts| &facts.linked.links) {
-            Err(cause) => Some(cause.clone()),
-            Ok(StoredLinks::Failed(cause)) => Some(cause.clone()),
+            Err(cause) | Ok(StoredLinks::Failed(cause)) => Some(cause),
             Ok(_) => None,
         }
     }

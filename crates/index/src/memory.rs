@@ -42,7 +42,7 @@ impl MemoryFiles {
     ) -> Result<(Index, Report), Error> {
         let files = Arc::new(self.clone());
         let pipeline = Pipeline { files, settings, progress: &|_| {}, previous: None, leak: false };
-        on_workers(None, || pipeline.run(self.listing(), Box::new(store.begin())))
+        on_workers(None, || pipeline.run(&self.listing(), Box::new(store.begin())))
     }
 
     /// The listing of all files. It has no stamps, so their content is compared.

@@ -104,7 +104,7 @@ impl Numbering {
     /// The symbol that a stored link means by `stored`.
     pub fn restore(&self, manifest: &Manifest, stored: Symbol) -> Option<Symbol> {
         let file = self.file(Slot(stored.file.index() as u32))?;
-        let facts = manifest.records[file.index()].facts();
+        let facts = manifest.records[file].facts();
         let decl =
             facts.map_or(Some(stored.decl), |it| it.linked.renumbering.position(stored.decl))?;
         Some(Symbol { file, decl })
@@ -113,7 +113,7 @@ impl Numbering {
 
 /// What a stored link says for `symbol`.
 pub(crate) fn lasting(manifest: &Manifest, symbol: Symbol) -> Symbol {
-    let record = &manifest.records[symbol.file.index()];
+    let record = &manifest.records[symbol.file];
     let decl = record.facts().map_or(symbol.decl, |it| it.linked.renumbering.number(symbol.decl));
     Symbol { file: FileId::new(record.slot.0 as usize), decl }
 }

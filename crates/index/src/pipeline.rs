@@ -12,13 +12,14 @@ use codefathom_languages::ModuleSettings;
 use codefathom_model::FileId;
 
 use crate::{
-    Entry, Error, Files, Index, Listing, Snapshot, Store,
+    Entry, Error, Files, Index, Listing, Store,
     affected::{self, Changes, Edit, Plan},
     configs::Resolver,
     contents::Contents,
     extract::{Reader, Reading},
+    file_list::FileList,
     link::Linker,
-    manifest::{Manifest, Record, align},
+    manifest::{Manifest, Record},
     numbering::Slot,
     progress::{Meter, Phase, Progress},
     workers::Queue,
@@ -79,9 +80,10 @@ struct Run<'a> {
 
 impl Pipeline<'_> {
     /// Makes `store` an index of `listing`. Call it on one of the [`workers`](crate::workers).
-    pub fn run(&self, listing: Listing, store: Box<dyn Store>) -> Result<(Index, Report), Error> {
+    pub fn run(&self, listing: &Listing, store: Box<dyn Store>) -> Result<(Index, Report), Error> {
         let entries = &listing.files[..];
-        let mut run = self.carry_over(entries, store)?;
+        let alike = self.previous.map(|it| &it.files).filter(|it| it.matches(entries));
+        let mut run = self.carry_over(entries, store, alike.is_some())?;
         let is_reset = run.report.cold
             || run.contents.manifest.head.resolution.module_roots != self.settings.module_roots;
         let has_new_tree =
@@ -91,6 +93,9 @@ impl Pipeline<'_> {
         let recorded = &run.contents.manifest.head.resolution;
         let holds = |it: &Arc<Resolver>| !has_new_tree && !it.is_outdated(recorded, &*self.files);
         let kept = run.contents.resolver.take().filter(holds);
+        if kept.is_none() {
+            run.contents.forget_look_ups();
+        }
         let cell = kept.map(OnceLock::from).unwrap_or_default();
         let resolver =
             || cell.get_or_init(|| Arc::new(Resolver::new(&self.files, entries, self.settings)));
@@ -120,50 +125,36 @@ impl Pipeline<'_> {
         }
         report.parsed.sort_unstable();
         report.unchanged = entries.len() - report.added - report.changed;
-        let index = Index::new(contents, Arc::clone(&self.files), listing);
-        let declined = index.files().iter().filter(|file| file.declined.is_some());
-        report.skipped = index.skipped().len() + declined.count();
+        let files = FileList::new(entries, &contents.manifest.records, alike);
+        let index = Index::new(contents, Arc::clone(&self.files), files, listing.skipped.clone());
+        report.skipped = index.left_out();
         Ok((index, report))
     }
 
-    /// The stored index with one record for each of `entries`.
+    /// The stored index with one record for each of `entries`. `is_alike` says that the previous
+    /// snapshot lists just those.
     fn carry_over<'e>(
         &self,
         entries: &'e [Entry],
         store: Box<dyn Store>,
+        is_alike: bool,
     ) -> Result<Run<'e>, Error> {
         let previous = self.previous.map(|it| &it.contents);
         let stored = Manifest::load(&*store, previous.map(|it| &it.manifest))?;
-        let (cold, mut changes) = (stored.is_none(), Changes::default());
-        let mut manifest = stored.unwrap_or_default();
-        let (paired, removed) = align(std::mem::take(&mut manifest.records), entries);
-        let head = &mut manifest.head;
-        let mut report = Report { cold, removed: removed.len(), ..Report::default() };
-        let mut record_for = |(old, entry): (Option<Arc<Record>>, &Entry)| {
-            old.unwrap_or_else(|| {
-                let path = String::from(&*entry.info.path);
-                changes.paths.extend((!cold).then(|| path.clone()));
-                (report.added, head.slots) = (report.added + 1, head.slots + 1);
-                Arc::new(Record { path, slot: Slot(head.slots - 1), source: None })
-            })
-        };
-        manifest.records = paired.into_iter().zip(entries).map(&mut record_for).collect();
-        if head.slots > 1 << Slot::BITS {
-            return Err(Error::Damaged("it has held too many paths".into()));
+        let mut report = Report { cold: stored.is_none(), ..Report::default() };
+        let (mut manifest, mut changes) = (stored.unwrap_or_default(), Changes::default());
+        let previous =
+            previous.filter(|it| !report.cold && it.manifest.checksum == manifest.checksum);
+        if previous.is_none() || !is_alike {
+            relist(&mut manifest, entries, &mut changes, &mut report)?;
         }
-        for record in removed {
-            changes.edits.extend(record.facts().map(|old| Edit::of(&record, old.clone())));
-            changes.paths.push(record.path.clone());
-        }
-        changes.paths.sort_unstable();
-        changes.configs =
-            head.resolution.changed_configs(&*self.files).into_iter().map(String::from).collect();
+        let configs = manifest.head.resolution.changed_configs(&*self.files);
+        changes.configs = configs.into_iter().map(String::from).collect();
 
-        let contents =
-            match previous.filter(|it| !cold && it.manifest.checksum == manifest.checksum) {
-                Some(previous) => previous.successor(store, manifest, changes.paths.is_empty()),
-                None => Contents::new(store, manifest),
-            };
+        let contents = match previous {
+            Some(previous) => previous.successor(store, manifest, changes.paths.is_empty()),
+            None => Contents::new(store, manifest),
+        };
         Ok(Run { entries, contents, changes, report, dirty: false })
     }
 
@@ -171,8 +162,8 @@ impl Pipeline<'_> {
     fn relink(&self, run: &mut Run, resolver: &Resolver, is_reset: bool) -> Result<(), Error> {
         let Run { entries, contents, changes, report, .. } = run;
         let families = &resolver.families[..];
-        let all = entries.iter().filter(|entry| entry.info.has_facts()).count();
-        let is_most = |count: usize| count > FEW_FILES && count > all / 4;
+        let all = || entries.iter().filter(|entry| entry.info.has_facts()).count();
+        let is_most = |count: usize| count > FEW_FILES && count > all() / 4;
         let plan = match is_reset || is_most(changes.edits.len()) {
             true => Plan::for_all(contents),
             false => affected::plan(changes, contents, entries, families)?,
@@ -223,11 +214,14 @@ impl Pipeline<'_> {
         contents: &Contents,
         on_change: &(dyn Fn(usize) + Sync),
     ) -> Result<Vec<(FileId, Reading)>, Error> {
-        let mut suspects: Vec<_> = (entries.iter().zip(&contents.manifest.records).enumerate())
-            .filter(|(_, (entry, _))| entry.info.language.is_some())
-            .map(|(index, (entry, record))| (FileId::new(index), entry, record.source.as_ref()))
-            .filter(|(_, entry, old)| !old.is_some_and(|old| old.is_current(entry)))
-            .collect();
+        let mut suspects: Vec<_> = (entries
+            .iter()
+            .zip(contents.manifest.records.iter())
+            .enumerate())
+        .filter(|(_, (entry, _))| entry.info.language.is_some())
+        .map(|(index, (entry, record))| (FileId::new(index), entry, record.source.as_ref()))
+        .filter(|(_, entry, old)| !old.is_some_and(|old| old.is_current(entry, &*contents.store)))
+        .collect();
         // A big file taken last would leave the other workers idle.
         suspects.sort_unstable_by_key(|&(file, entry, _)| (Reverse(entry.size), file));
         let keeps_facts = suspects.iter().map(|it| it.1.size).sum::<u64>() <= MOST_KEPT_SOURCE;
@@ -245,11 +239,45 @@ impl Pipeline<'_> {
     }
 }
 
+/// Gives `manifest` one record for each of `entries`, and notes the files that came or went.
+fn relist(
+    manifest: &mut Manifest,
+    entries: &[Entry],
+    changes: &mut Changes,
+    report: &mut Report,
+) -> Result<(), Error> {
+    let (paired, removed) = manifest.records.align(entries);
+    (report.added, report.removed) =
+        (paired.iter().filter(|it| it.is_none()).count(), removed.len());
+    if report.added + report.removed == 0 {
+        return Ok(());
+    }
+    for record in removed {
+        changes.edits.extend(record.facts().map(|old| Edit::of(record, old.clone())));
+        changes.paths.push(record.path.clone());
+    }
+    let slots = &mut manifest.head.slots;
+    let record_for = |(old, entry): (Option<&Record>, &Entry)| {
+        old.cloned().unwrap_or_else(|| {
+            let path = String::from(&*entry.info.path);
+            changes.paths.extend((!report.cold).then(|| path.clone()));
+            *slots += 1;
+            Record { path, slot: Slot(*slots - 1), source: None }
+        })
+    };
+    manifest.records = paired.into_iter().zip(entries).map(record_for).collect();
+    changes.paths.sort_unstable();
+    if manifest.head.slots > 1 << Slot::BITS {
+        return Err(Error::Damaged("it has held too many paths".into()));
+    }
+    Ok(())
+}
+
 impl Run<'_> {
     /// Enters what reading `file` has shown.
     fn enter(&mut self, file: FileId, reading: Reading) {
-        let (record, stamp) =
-            (self.contents.manifest.record_mut(file), self.entries[file.index()].stamp);
+        let stamp = self.entries[file.index()].stamp_for(&*self.contents.store);
+        let record = self.contents.manifest.records.get_mut(file);
         let Reading::Fresh(mut source, facts) = reading else {
             // A new stamp that can be trusted saves reading the file next time.
             if let Some(source) =

@@ -4,7 +4,10 @@
 //! buckets by their first bits, so a look-up reads one row. A file that is linked again gets a row
 //! of its own instead, until there are enough of those to be worth merging.
 
-use std::sync::{Arc, OnceLock};
+use std::{
+    collections::BTreeSet,
+    sync::{Arc, OnceLock},
+};
 
 use codefathom_model::FileId;
 use rayon::prelude::*;
@@ -48,6 +51,8 @@ impl Posting {
 pub(crate) struct Postings {
     buckets: Arc<[OnceLock<Vec<Posting>>]>,
     own: OnceLock<Vec<Posting>>,
+    /// The files that have rows of their own, and perhaps some that no longer do.
+    owners: OnceLock<BTreeSet<FileId>>,
 }
 
 impl Postings {
@@ -55,6 +60,7 @@ impl Postings {
         Self {
             buckets: manifest.head.postings.iter().map(|_| OnceLock::new()).collect(),
             own: OnceLock::new(),
+            owners: OnceLock::new(),
         }
     }
 
@@ -73,7 +79,7 @@ impl Postings {
             None => &[],
         };
         let own = decoded(&self.own, || {
-            let mut all = read_all(&own_rows(manifest), store)?;
+            let mut all = read_all(&self.own_rows(manifest), store)?;
             all.sort_unstable();
             Ok(all)
         })?;
@@ -100,7 +106,7 @@ impl Postings {
         numbering: &Numbering,
         store: &dyn Store,
     ) -> Result<(), Error> {
-        let own = own_rows(manifest);
+        let own = self.own_rows(manifest);
         if own.len() + linked.len() <= MOST_OWN_ROWS && !manifest.head.postings.is_empty() {
             for (file, postings) in &mut linked {
                 postings.sort_unstable();
@@ -111,6 +117,9 @@ impl Postings {
                 }
             }
             self.own = OnceLock::new();
+            if let Some(owners) = self.owners.get_mut() {
+                owners.extend(linked.iter().map(|it| it.0));
+            }
             return Ok(());
         }
 
@@ -144,18 +153,20 @@ impl Postings {
         *self = Self::new(manifest);
         Ok(())
     }
+
+    fn own_rows(&self, manifest: &Manifest) -> Vec<Blob> {
+        let row = |&file: &FileId| match terms_of(manifest, file) {
+            StoredTerms::Own(row) => Some(row),
+            StoredTerms::Nowhere | StoredTerms::Merged => None,
+        };
+        let all = (0..manifest.records.len()).map(FileId::new);
+        let owners = self.owners.get_or_init(|| all.filter(|it| row(it).is_some()).collect());
+        owners.iter().filter_map(row).collect()
+    }
 }
 
 fn terms_of(manifest: &Manifest, file: FileId) -> StoredTerms {
     manifest.facts(file).map_or(StoredTerms::Nowhere, |facts| facts.linked.terms)
-}
-
-fn own_rows(manifest: &Manifest) -> Vec<Blob> {
-    let rows = manifest.records.iter().filter_map(|record| match record.facts()?.linked.terms {
-        StoredTerms::Own(row) => Some(row),
-        StoredTerms::Nowhere | StoredTerms::Merged => None,
-    });
-    rows.collect()
 }
 
 fn decoded(

@@ -41,6 +41,12 @@ pub trait Store: Send + Sync {
         Row::MAX
     }
 
+    /// What is mixed into the stamps that it keeps, so that none matches that was copied from
+    /// another store.
+    fn salt(&self) -> u64 {
+        0
+    }
+
     /// Removes a row.
     fn remove(&self, part: Part, row: Row) -> Result<(), Error>;
 

@@ -80,7 +80,7 @@ impl<'a> Terms<'a> {
     /// Adds those that follow from linking it.
     pub fn add_links(&mut self, body: &Body, links: &Links, reads: &Reads) {
         let manifest = self.manifest;
-        let slot = |file: FileId| manifest.records[file.index()].slot;
+        let slot = |file: FileId| manifest.records[file].slot;
         let (own, outline, names) = (self.file, self.outline, &self.outline.names);
         let bound = links.sites.iter().filter_map(|site| site.outcome.target());
         let targets =
@@ -113,7 +113,7 @@ impl<'a> Terms<'a> {
     }
 
     fn add(&mut self, terms: impl Iterator<Item = StoredTerm>) {
-        let slot = self.manifest.records[self.file.index()].slot;
+        let slot = self.manifest.records[self.file].slot;
         self.postings.extend(terms.map(|term| Posting::new(term.hash(), slot)));
     }
 }

@@ -23,8 +23,6 @@ pub(crate) struct Directory {
     table: Option<TopicTable>,
     /// Otherwise, the topics that were asked for.
     asked: FrozenMap<u64, Vec<Symbol>>,
-    /// By file, its contributions, sorted by topic.
-    of_file: FrozenMap<FileId, Vec<(Topic, DeclId)>>,
 }
 
 impl Program<'_> {
@@ -93,7 +91,7 @@ impl Program<'_> {
         if self.is_prelude(file) {
             return &[];
         }
-        self.known.entry(file).homes.get_or_init(|| {
+        self.look_ups(file).homes.get_or_init(|| {
             let Some(family) = self.family_of(file) else { return Box::default() };
             let modules = &*self.family(family).modules;
             shared::homes(&outline(), self.sources.path(file), modules).into()
@@ -119,11 +117,10 @@ impl Program<'_> {
     }
 
     fn contributed(&self, file: FileId, topic: Topic) -> &[(Topic, DeclId)] {
-        let known = &self.directory.of_file;
-        let all = known.get(&file).unwrap_or_else(|| {
+        let all = self.look_ups(file).contributions.get_or_init(|| {
             let mut all = self.contributions(file, &self.outline(file));
             all.sort_by_key(|&(topic, _)| topic);
-            known.insert(file, all)
+            all
         });
         let rest = &all[all.partition_point(|it| it.0 < topic)..];
         &rest[..rest.partition_point(|it| it.0 == topic)]

@@ -29,7 +29,7 @@ mod types;
 pub use binder::Binder;
 pub use infer::accessor_name;
 pub use memo::Reads;
-pub use program::{Family, OpenFacts, Program, Relative, Sources};
+pub use program::{Family, LookUps, OpenFacts, Program, Relative, Sources};
 pub use rules::{Protocol, Rules, Semantics};
 pub use shared::{Audience, Topic, contributions};
 pub use surface::{Likeness, Version, compare};

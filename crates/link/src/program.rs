@@ -2,11 +2,14 @@
 
 use std::{borrow::Cow, mem::discriminant, sync::OnceLock};
 
-use codefathom_model::{Body, Facts, FileId, Import, Outline};
+use codefathom_model::{Body, DeclId, Facts, FileId, Import, Outline};
 
 use crate::{
-    Module, Modules, Rules, by_file::SharedByFile, digest::digest, directory::Directory,
-    shared::Home,
+    Module, Modules, Rules,
+    by_file::SharedByFile,
+    digest::digest,
+    directory::Directory,
+    shared::{Home, Topic},
 };
 
 /// The facts of a project's files, which may be decoded on first use.
@@ -26,6 +29,9 @@ pub trait Sources: Sync {
 
     /// The outline of a file that has a family, for a moment's use.
     fn outline(&self, file: FileId) -> Cow<'_, Outline>;
+
+    /// Where the look-ups for that outline are kept.
+    fn look_ups(&self, file: FileId) -> &LookUps;
 }
 
 /// The facts that one binder reads. They are many and large, so they need not outlive it.
@@ -83,16 +89,20 @@ pub struct Program<'a> {
     own_files: usize,
     /// The family of each prelude module and its position there.
     preludes: Vec<(usize, usize)>,
-    pub(crate) known: SharedByFile<Known>,
+    /// By prelude module.
+    prelude_look_ups: Vec<LookUps>,
+    included: SharedByFile<OnceLock<Box<[FileId]>>>,
     pub(crate) directory: Directory,
 }
 
-/// What has been worked out of one file.
+/// What a file's outline and its family's [`Modules`] together tell, each worked out on first use.
+/// It holds for as long as those two do, so it may outlast a [`Program`].
 #[derive(Default)]
-pub(crate) struct Known {
+pub struct LookUps {
     imports: OnceLock<Vec<Module>>,
-    included: OnceLock<Box<[FileId]>>,
-    pub homes: OnceLock<Box<[Home]>>,
+    pub(crate) homes: OnceLock<Box<[Home]>>,
+    /// Sorted by topic.
+    pub(crate) contributions: OnceLock<Vec<(Topic, DeclId)>>,
 }
 
 impl<'a> Program<'a> {
@@ -104,8 +114,15 @@ impl<'a> Program<'a> {
         };
         let preludes: Vec<_> = families.iter().enumerate().flat_map(modules).collect();
         let own_files = sources.file_count();
-        let known = SharedByFile::new(own_files + preludes.len());
-        Self { sources, families, own_files, preludes, known, directory: Directory::default() }
+        Self {
+            sources,
+            families,
+            own_files,
+            prelude_look_ups: preludes.iter().map(|_| LookUps::default()).collect(),
+            included: SharedByFile::new(own_files + preludes.len()),
+            preludes,
+            directory: Directory::default(),
+        }
     }
 
     /// How many files there are, preludes included.
@@ -174,9 +191,17 @@ impl<'a> Program<'a> {
             .map_or_else(|| self.sources.outline(file), |it| Cow::Borrowed(&it.outline))
     }
 
+    #[inline]
+    pub(crate) fn look_ups(&self, file: FileId) -> &LookUps {
+        match file.index().checked_sub(self.own_files) {
+            Some(prelude) => &self.prelude_look_ups[prelude],
+            None => self.sources.look_ups(file),
+        }
+    }
+
     /// All that `file` includes, at any depth, sorted.
     pub(crate) fn included(&self, file: FileId) -> &[FileId] {
-        self.known.entry(file).included.get_or_init(|| {
+        self.included.entry(file).get_or_init(|| {
             let mut is_seen = vec![false; self.file_count()];
             let (mut all, mut next) = (vec![file], 0);
             while let Some(&includer) = all.get(next) {
@@ -206,7 +231,7 @@ impl<'a> Program<'a> {
         file: FileId,
         outline: impl FnOnce() -> Cow<'o, Outline>,
     ) -> &[Module] {
-        self.known.entry(file).imports.get_or_init(|| {
+        self.look_ups(file).imports.get_or_init(|| {
             let (outline, Some(family)) = (outline(), self.family_of(file)) else {
                 return Vec::new();
             };

@@ -29,7 +29,7 @@ impl Project {
             previous: self.indexed.as_ref().map(|(index, _)| index),
             leak: false,
         };
-        let (index, report) = pipeline.run(files.walk()?, Box::new(self.storage.begin()))?;
+        let (index, report) = pipeline.run(&files.walk()?, Box::new(self.storage.begin()))?;
         let summary = json!({
             "files": index.files().len(),
             "code_files": index.files().iter().filter(|it| it.has_facts()).count(),

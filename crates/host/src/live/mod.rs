@@ -167,9 +167,7 @@ impl Current {
 }
 
 fn report_of_nothing(index: &Index) -> Report {
-    let declined = index.files().iter().filter(|file| file.declined.is_some());
-    let skipped = index.skipped().len() + declined.count();
-    Report { unchanged: index.files().len(), skipped, ..Report::default() }
+    Report { unchanged: index.files().len(), skipped: index.left_out(), ..Report::default() }
 }
 
 impl Lookout {
@@ -196,7 +194,7 @@ impl Lookout {
         let Some(watcher) = &mut self.watcher else {
             let settings = Arc::new(settings::load(project)?);
             return Ok(Survey {
-                listing: project.list_for(&(), &settings)?,
+                listing: Arc::new(project.list_for(&(), &settings)?),
                 settings,
                 on_read: None,
             });
@@ -221,7 +219,7 @@ impl Lookout {
                 (listing?, None)
             }
         };
-        let survey = Survey { settings, listing, on_read };
+        let survey = Survey { settings, listing: Arc::new(listing), on_read };
         let is_lasting = self.watcher.is_some() && !has_faltered.load(Relaxed);
         self.survey = is_lasting.then(|| survey.clone());
         Ok(survey)
@@ -284,14 +282,16 @@ fn edited(listing: &Listing, root: &Path, touched: &Touched) -> Option<Vec<usize
 
 /// Renews the entries at the sorted positions `edited`, and those too new to have a stamp.
 fn look_again(survey: &mut Survey, root: &Path, edited: &[usize]) -> Option<()> {
-    let (files, now) = (&mut survey.listing.files, SystemTime::now());
+    let (files, now) = (&mut Arc::make_mut(&mut survey.listing).files, SystemTime::now());
     let mut edited = edited.iter().peekable();
     for (position, entry) in files.iter_mut().enumerate() {
         let is_edited = edited.next_if_eq(&&position).is_some();
         if is_edited || entry.stamp.is_none() && entry.info.language.is_some() {
-            let path = &*entry.info.path;
-            let metadata = || fs::metadata(on_disk(root, path));
-            *entry = walk::entry(root, path, metadata, survey.settings.max_file_size, now)?;
+            let path = Arc::clone(&entry.info.path);
+            let metadata = || fs::metadata(on_disk(root, &path));
+            *entry = walk::entry(root, &path, metadata, survey.settings.max_file_size, now)?;
+            // The pipeline knows a listing by where its paths are stored.
+            entry.info.path = path;
             // A write through a memory map may have left the file's times as they were.
             entry.stamp.take_if(|_| is_edited);
         }

@@ -14,8 +14,8 @@ use std::{
 };
 
 use codefathom_index::{
-    Files, Index, MemoryFiles, MemoryStore, Pipeline, Snapshot, Stamp, Term, index_in_memory,
-    workers,
+    Files, Index, Listing, MemoryFiles, MemoryStore, Pipeline, Snapshot, Stamp, Term,
+    index_in_memory, workers,
 };
 use codefathom_languages::ModuleSettings;
 use codefathom_model::{DeclId, FileId, Key, SkipCause, Symbol};
@@ -36,6 +36,18 @@ impl Project {
         project
     }
 
+    /// Two times in three it shares its paths with the last index, as a live index's does.
+    fn listing(&self) -> Listing {
+        let mut listing = self.files.listing();
+        if let Some(last) = self.last.as_ref().filter(|_| !self.store.commits().is_multiple_of(3)) {
+            let pairs = listing.files.iter_mut().zip(last.files());
+            for (entry, known) in pairs.filter(|(entry, known)| entry.info.path == known.path) {
+                entry.info.path = Arc::clone(&known.path);
+            }
+        }
+        listing
+    }
+
     /// Which files were parsed and which linked, unless the result differs from a cold build's.
     fn try_update(&mut self) -> Result<[String; 2], String> {
         let (files, settings) = (Arc::new(self.files.clone()), &self.settings);
@@ -46,7 +58,8 @@ impl Project {
             previous: self.last.as_ref(),
             leak: false,
         };
-        let run = || pipeline.run(self.files.listing(), Box::new(self.store.begin()));
+        let listing = self.listing();
+        let run = || pipeline.run(&listing, Box::new(self.store.begin()));
         let (updated, report) =
             workers(self.threads).unwrap().install(run).map_err(|it| it.to_string())?;
         let (cold, _) = self.files.index(settings, &MemoryStore::default()).unwrap();
@@ -125,6 +138,22 @@ fn a_draft_of_a_draft_has_the_edits_of_both() {
 }
 
 #[test]
+fn a_project_too_large_to_keep_in_memory_is_linked_the_same() {
+    let files = MemoryFiles::from_iter([
+        ("a.py", "class A:\n    def run(self): ...\ndef make(): return A()\n"),
+        ("b.py", "from a import make\nmake().run()\n"),
+    ]);
+    let (mut listing, settings) = (files.listing(), &ModuleSettings::default());
+    listing.files[0].size = 1 << 30;
+    let (small, _) = files.index(settings, &MemoryStore::default()).unwrap();
+    let files = Arc::new(files);
+    let pipeline = Pipeline { files, settings, progress: &|_| {}, previous: None, leak: false };
+    let run = || pipeline.run(&listing, Box::new(MemoryStore::default().begin()));
+    let (large, _) = workers(Some(2)).unwrap().install(run).unwrap();
+    compare(&large, &small).unwrap();
+}
+
+#[test]
 fn files_are_found_by_their_terms() {
     let index = index_in_memory([
         ("a.ts", "export default function price() { const local = 1; }"),
@@ -172,7 +201,7 @@ fn run(
     let settings = &ModuleSettings::default();
     let pipeline =
         Pipeline { files: files.clone(), settings, progress: &|_| {}, previous: None, leak: false };
-    let run = || pipeline.run(listing, Box::new(store.begin()));
+    let run = || pipeline.run(&listing, Box::new(store.begin()));
     let (index, report) = workers(Some(1)).unwrap().install(run).unwrap();
     (*files.reads.lock().unwrap(), report.parsed.len(), index.files()[0].declined.clone())
 }

@@ -39,10 +39,14 @@ impl Binder<'_> {
             |this, a, b| this.includes(a.file, b.file),
         ];
         for (step, test) in tests.into_iter().enumerate() {
-            let passed: Symbols =
-                all.iter().copied().filter(|&it| test(self, it, prototype)).collect();
             // An empty list of parameters in C says nothing of their number.
             let is_required = step == 0 && self.parameter_count(prototype) > 0;
+            // The others only choose among rivals, and following includes is dear.
+            if all.len() < 2 && !is_required {
+                break;
+            }
+            let passed: Symbols =
+                all.iter().copied().filter(|&it| test(self, it, prototype)).collect();
             all = if passed.is_empty() && !is_required { all } else { passed };
         }
         let is_one_file = all.iter().all(|it| it.file == all[0].file);

@@ -1,0 +1,48 @@
+//! A snapshot's list of files. Most edits change nothing in it, so the next snapshot shares it.
+
+use std::{ptr, sync::Arc};
+
+use crate::{Entry, FileInfo, records::Records};
+
+#[derive(Clone)]
+pub(crate) struct FileList {
+    pub infos: Arc<[FileInfo]>,
+    pub with_facts: usize,
+    pub declined: usize,
+}
+
+impl FileList {
+    /// `entries`, with what reading them has shown. `previous` must [match](Self::matches) them.
+    pub fn new(entries: &[Entry], records: &Records, previous: Option<&Self>) -> Self {
+        let verdicts = || {
+            entries.iter().zip(records.iter()).map(|(entry, record)| match &record.source {
+                Some(source) => (entry.role(source.generated), source.declined()),
+                None => (entry.info.role, entry.info.declined.as_ref()),
+            })
+        };
+        if let Some(previous) = previous
+            && previous.infos.iter().map(|it| (it.role, it.declined.as_ref())).eq(verdicts())
+        {
+            return previous.clone();
+        }
+        let infos = entries.iter().zip(verdicts()).map(|(entry, (role, declined))| FileInfo {
+            role,
+            declined: declined.cloned(),
+            ..entry.info.clone()
+        });
+        let infos: Arc<[FileInfo]> = infos.collect();
+        let with_facts = infos.iter().filter(|it| it.has_facts()).count();
+        let declined = infos.iter().filter(|it| it.declined.is_some()).count();
+        Self { infos, with_facts, declined }
+    }
+
+    /// Whether `entries` are surely the same files, in the same languages. Paths are compared by
+    /// where they are stored, so those of another walk never match.
+    pub fn matches(&self, entries: &[Entry]) -> bool {
+        let is_same = |(own, Entry { info, .. }): (&FileInfo, &Entry)| {
+            Arc::ptr_eq(&own.path, &info.path)
+                && own.language.map(ptr::from_ref) == info.language.map(ptr::from_ref)
+        };
+        self.infos.len() == entries.len() && self.infos.iter().zip(entries).all(is_same)
+    }
+}
