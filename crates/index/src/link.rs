@@ -30,7 +30,7 @@ pub(crate) struct Linker<'a> {
     /// gathered anew.
     pub gathers: bool,
     pub meter: Meter<'a>,
-    /// Whether the links that are stored, and the facts that are decoded, stay in memory.
+    /// Whether the links that are stored, and all facts that are decoded, stay in memory.
     pub keeps_decoded: bool,
     pub leak: bool,
 }

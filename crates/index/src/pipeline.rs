@@ -28,7 +28,7 @@ use crate::{
 /// Up to this many files are never a large share of a project.
 const FEW_FILES: usize = 64;
 
-/// With more bytes of source than this, what is stored is not also kept in memory.
+/// With more bytes of source than this, only what is [in demand](crate::own_facts) stays in memory.
 const MOST_KEPT_SOURCE: u64 = 32 << 20;
 
 /// What a run did. Files without a language count too, but are never seen to change.

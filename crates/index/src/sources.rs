@@ -16,7 +16,7 @@ pub(crate) struct LazySources<'a> {
     pub contents: &'a Contents,
     entries: &'a [Entry],
     new_contributors: &'a NewContributors,
-    /// Whether what is decoded stays in the index.
+    /// Whether all that is decoded stays in the index.
     pub keeps_decoded: bool,
     failure: OnceLock<Error>,
 }

@@ -1,7 +1,8 @@
 //! A shorter text with the same tokens, and the way back to the offsets of the whole one.
 //!
 //! Tree-sitter's lexers take several calls for each character, and block comments, padding and the
-//! tails of long names are half of the bytes in a large C or Java project.
+//! tails of long names are much of a large C or Java project. It prices its recovery from an error
+//! by the bytes that it skips, so a broken file may come out otherwise than it would whole.
 
 use std::{borrow::Cow, ops::Range};
 
@@ -51,12 +52,13 @@ impl<'t> Abridged<'t> {
         while let Some(&byte) = text.get(at) {
             let start = at;
             at += 1;
-            if is_word(byte) {
+            if byte.is_ascii_digit() {
+                // Any letter of a number may matter, such as the `p` of `0x1.fp3`.
+                at +=
+                    text[at..].iter().take_while(|&&it| is_word(it) || b".'".contains(&it)).count();
+            } else if is_word(byte) {
                 at += text[at..].iter().take_while(|&&it| is_word(it)).count();
-                // A number's last digits, or the `p` before an exponent, may decide if it is valid.
-                if !byte.is_ascii_digit() {
-                    leave_out(start + LONGEST_WORD..at - 1);
-                }
+                leave_out(start + LONGEST_WORD..at);
             } else if is_blank(byte) {
                 at += text[at..].iter().take_while(|&&it| is_blank(it)).count();
                 leave_out(start + 1..at);
@@ -112,9 +114,9 @@ mod tests {
     fn padding_comments_and_long_words_are_cut_and_offsets_restored() {
         let text = "/** The größte. */\nint       a_name_of_more_than_twenty_letters;";
         let abridged = Abridged::new(text);
-        assert_eq!(&*abridged.bytes, b"/**/\nint a_name_of_more_than_s;");
+        assert_eq!(&*abridged.bytes, b"/**/\nint a_name_of_more_than_;");
         let mut restore = abridged.restorer();
-        let tokens = [(0, 4), (5, 8), (9, 30), (30, 31)]
+        let tokens = [(0, 4), (5, 8), (9, 29), (29, 30)]
             .map(|(start, end)| Span::new(restore(start), restore(end)).text(text));
         assert_eq!(
             tokens,
@@ -124,7 +126,7 @@ mod tests {
 
     #[test]
     fn a_number_and_a_comment_that_never_closes_are_kept() {
-        let text = "0b1_0000_0000_0000_0000_0000_0000L /*/ b c d e";
+        let text = "0x1.ffffffffffffffffffffffffffffp16383L /*/ b c d e";
         assert_eq!(&*Abridged::new(text).bytes, text.as_bytes());
     }
 }

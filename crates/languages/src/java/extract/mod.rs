@@ -2,6 +2,7 @@
 
 mod declarations;
 pub(super) mod generated;
+mod text_blocks;
 
 use codefathom_model::{
     Builtin, DeclId, DeclKind, Expr, Facts, Flags, ImportKind, Literal, NodeId, Role, SkipCause,
@@ -17,6 +18,9 @@ static GRAMMAR: Grammar = Grammar::abridging(|| tree_sitter_java::LANGUAGE.into(
 
 pub fn extract(_path: &str, text: &str) -> Result<Facts, SkipCause> {
     let tree = GRAMMAR.parse(text)?;
+    let mended =
+        (!tree.errors.is_empty()).then(|| text_blocks::without_comment_marks(text)).flatten();
+    let tree = mended.as_deref().map_or(Ok(tree), |it| GRAMMAR.parse(it))?;
     let out = Builder::for_static_types(text);
     Extractor { out, package: "", globs: Items::new(), subject: None }.finish(&tree)
 }
