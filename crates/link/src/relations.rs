@@ -7,13 +7,14 @@ use codefathom_model::{
 use crate::{
     Binder,
     infer::{Meaning, Wanted},
+    method_sets::NamesByType,
     types::{At, Ty, Type},
 };
 
 impl Binder<'_> {
     pub(crate) fn relations(&mut self, file: FileId) -> Vec<Relation> {
         let (outline, body) = (self.outline(file), self.body(file));
-        let mut relations = Vec::new();
+        let (mut relations, mut names) = (Vec::new(), NamesByType::default());
         for (id, decl) in outline.decls() {
             let (symbol, first) = (Symbol { file, decl: id }, relations.len());
             if self.is_for_class_files(symbol) {
@@ -29,7 +30,7 @@ impl Binder<'_> {
                 ) => {
                     self.inherit(symbol, &mut relations);
                     if self.semantics(file).promotes_shallowest {
-                        self.meet_interfaces(symbol, &mut relations);
+                        self.meet_interfaces(symbol, &mut names, &mut relations);
                     }
                 }
                 (DeclKind::Table, _) if decl.is_symbol() => self.inherit(symbol, &mut relations),
