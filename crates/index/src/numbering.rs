@@ -104,7 +104,7 @@ impl Numbering {
     /// The symbol that a stored link means by `stored`.
     pub fn restore(&self, manifest: &Manifest, stored: Symbol) -> Option<Symbol> {
         let file = self.file(Slot(stored.file.index() as u32))?;
-        let facts = manifest.records[file].facts();
+        let facts = manifest.facts(file);
         let decl =
             facts.map_or(Some(stored.decl), |it| it.linked.renumbering.position(stored.decl))?;
         Some(Symbol { file, decl })

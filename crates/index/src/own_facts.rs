@@ -69,17 +69,13 @@ impl<'a> OwnFacts<'a> {
         let shared_size = &self.demand.shared_size;
         if binders.fetch_add(1, Relaxed) >= MANY_BINDERS && shared_size.load(Relaxed) < MOST_SHARED
         {
-            let facts = self.or_abandon(keep());
+            let facts = self.sources.or_abandon(keep());
             shared_size.fetch_add(weigh(facts) * 3 / 2, Relaxed);
             return facts;
         }
-        let facts = self.or_abandon(load());
+        let facts = self.sources.or_abandon(load());
         self.size.update(|size| size + weigh(&facts) * 3 / 2);
         own.get_or_init(|| Box::new(facts))
-    }
-
-    fn or_abandon<T>(&self, loaded: Result<T, Error>) -> T {
-        loaded.unwrap_or_else(|error| self.sources.abandon(error))
     }
 }
 
@@ -87,7 +83,7 @@ impl OpenFacts for OwnFacts<'_> {
     fn outline(&self, file: FileId) -> &Outline {
         let (contents, at) = (self.sources.contents, file.index());
         let keep = || contents.outline(file);
-        let Some(own) = self.outlines.get(at) else { return self.or_abandon(keep()) };
+        let Some(own) = self.outlines.get(at) else { return self.sources.or_abandon(keep()) };
         let at_hand = own.get().map(Box::as_ref).or_else(|| contents.outline_in_memory(file));
         at_hand.unwrap_or_else(|| {
             let weigh = |outline: &Outline| size_of_val(&*outline.decls);
@@ -103,7 +99,7 @@ impl OpenFacts for OwnFacts<'_> {
     fn body(&self, file: FileId) -> &Body {
         let (contents, at) = (self.sources.contents, file.index());
         let keep = || contents.body(file);
-        let Some(own) = self.bodies.get(at) else { return self.or_abandon(keep()) };
+        let Some(own) = self.bodies.get(at) else { return self.sources.or_abandon(keep()) };
         let at_hand = own.get().map(Box::as_ref).or_else(|| contents.body_in_memory(file));
         at_hand.unwrap_or_else(|| {
             let weigh = |body: &Body| size_of_val(&*body.nodes) + size_of_val(&*body.definitions);

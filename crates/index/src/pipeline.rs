@@ -214,14 +214,12 @@ impl Pipeline<'_> {
         contents: &Contents,
         on_change: &(dyn Fn(usize) + Sync),
     ) -> Result<Vec<(FileId, Reading)>, Error> {
-        let mut suspects: Vec<_> = (entries
-            .iter()
-            .zip(contents.manifest.records.iter())
-            .enumerate())
-        .filter(|(_, (entry, _))| entry.info.language.is_some())
-        .map(|(index, (entry, record))| (FileId::new(index), entry, record.source.as_ref()))
-        .filter(|(_, entry, old)| !old.is_some_and(|old| old.is_current(entry, &*contents.store)))
-        .collect();
+        let (records, store) = (contents.manifest.records.iter(), &*contents.store);
+        let mut suspects: Vec<_> = (entries.iter().zip(records).enumerate())
+            .filter(|(_, (entry, _))| entry.info.language.is_some())
+            .map(|(index, (entry, record))| (FileId::new(index), entry, record.source.as_ref()))
+            .filter(|(_, entry, old)| !old.is_some_and(|old| old.is_current(entry, store)))
+            .collect();
         // A big file taken last would leave the other workers idle.
         suspects.sort_unstable_by_key(|&(file, entry, _)| (Reverse(entry.size), file));
         let keeps_facts = suspects.iter().map(|it| it.1.size).sum::<u64>() <= MOST_KEPT_SOURCE;
@@ -230,7 +228,7 @@ impl Pipeline<'_> {
             let mut reader = Reader::default();
             reader.keeps_facts = keeps_facts;
             let readings = queue.take(1).map(|&(file, entry, old)| {
-                let reading = reader.read(&*self.files, &*contents.store, entry, old, on_change)?;
+                let reading = reader.read(&*self.files, store, entry, old, on_change)?;
                 meter.advance();
                 Ok((file, reading))
             });

@@ -40,8 +40,13 @@ impl<'a> LazySources<'a> {
         self.failure.into_inner().map_or(Ok(()), Err)
     }
 
+    #[inline]
+    pub fn or_abandon<T>(&self, loaded: Result<T, Error>) -> T {
+        loaded.unwrap_or_else(|error| self.abandon(error))
+    }
+
     #[cold]
-    pub fn abandon(&self, error: Error) -> ! {
+    fn abandon(&self, error: Error) -> ! {
         let message = error.to_string();
         // Asking for facts that a file never had is the binder's fault, and fails one file only.
         if !matches!(error, Error::NoFacts(_)) {
@@ -70,7 +75,7 @@ impl Sources for LazySources<'_> {
 
     fn contributors(&self, topic: u64) -> Vec<FileId> {
         let known = self.contents.files_with(StoredTerm::Contributes(topic));
-        let mut files = known.unwrap_or_else(|error| self.abandon(error));
+        let mut files = self.or_abandon(known);
         files.extend(self.new_contributors.get(&topic).into_iter().flatten());
         files.sort_unstable();
         files.dedup();
@@ -82,7 +87,7 @@ impl Sources for LazySources<'_> {
             true => self.contents.outline(file).map(Cow::Borrowed),
             false => self.contents.passing_outline(file),
         };
-        outline.unwrap_or_else(|error| self.abandon(error))
+        self.or_abandon(outline)
     }
 
     fn look_ups(&self, file: FileId) -> &LookUps {
