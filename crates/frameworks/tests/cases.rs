@@ -41,6 +41,17 @@ fn every_case_gives_what_it_expects() {
     assert!(faults.is_empty(), "\n{}", faults.join("\n"));
 }
 
+/// This would take minutes if each name cost a pass over the file's declarations.
+#[test]
+fn every_route_of_a_very_long_file_is_found() {
+    let controller =
+        |it| format!("@RestController class A{it} {{ @GetMapping(\"/{it}\") void f() {{}} }}");
+    let controllers = String::from_iter((0..8_000).map(controller));
+    let text = format!("import org.springframework.web.bind.annotation.*;\n{controllers}");
+    let index = index_in_memory([("A.java", text)]).unwrap();
+    assert_eq!(Wiring::new(&index).routes().unwrap().len(), 8_000);
+}
+
 fn faults_of(case: &str) -> Vec<String> {
     let mut files: Vec<_> =
         case.split("\n=== ").skip(1).map(|it| it.split_once('\n').unwrap_or((it, ""))).collect();

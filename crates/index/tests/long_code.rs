@@ -1,7 +1,7 @@
 //! Code that is long or loops deeply is ordinary code, and is bound to its end.
 
 use codefathom_index::{Snapshot, index_in_memory};
-use codefathom_model::{FileId, Outcome, SkipCause};
+use codefathom_model::{FileId, ImportLink, ImportTarget, Outcome, SkipCause};
 
 fn unbound_sites(files: &[(&str, String)]) -> usize {
     let index = index_in_memory(files.iter().cloned()).expect("the project is indexed");
@@ -10,6 +10,22 @@ fn unbound_sites(files: &[(&str, String)]) -> usize {
     let sites: Vec<_> = links.flat_map(|links| &links.sites).collect();
     assert!(!sites.is_empty());
     sites.iter().filter(|site| matches!(site.outcome, Outcome::Unbound(_))).count()
+}
+
+/// `count` copies of `form`, each with its number in place of `§`.
+fn each(count: u32, form: &str) -> String {
+    (0..count).map(|number| form.replace('§', &number.to_string())).collect()
+}
+
+/// The paths of the files that the first of `files` imports.
+fn imported(files: &[(&str, String)]) -> Vec<String> {
+    let index = index_in_memory(files.iter().cloned()).expect("the project is indexed");
+    let links = index.links(FileId::new(0)).expect("it has links");
+    let path = |link: &ImportLink| match link.target {
+        ImportTarget::File(file) => Some(index.files()[file.index()].path.to_string()),
+        _ => None,
+    };
+    links.imports.iter().filter_map(path).collect()
 }
 
 #[test]
@@ -63,11 +79,13 @@ fn types_that_share_their_parts_are_bound() {
 #[test]
 fn many_pieces_on_a_line_or_in_a_block_are_read() {
     let cell = |code| format!(r#"{{"cells": [{{"cell_type": "code", "source": "{code}"}}]}}"#);
+    let nested = String::from_iter((0..2_000).map(|depth| " ".repeat(depth) + ".. a::\n"));
     let files = [
         ("chain.tf", format!("a = a{}\n", ".a".repeat(100_000))),
         ("fences.md", "+++\t\na\n\n".repeat(30_000)),
         ("includes.md", "{{#".repeat(100_000)),
         ("magics.ipynb", cell(r"%a\n".repeat(200_000))),
+        ("nested.rst", nested + &"\n".repeat(1_000_000)),
         ("slashes.svelte", "{a++/'['}".repeat(50_000)),
     ];
     let index = index_in_memory(files).expect("the project is indexed");
@@ -84,9 +102,6 @@ fn markup_that_only_the_parser_sees_is_not_followed_to_any_depth() {
 /// Each of these would take minutes or gigabytes if a name cost a pass over the others.
 #[test]
 fn many_names_in_a_declaration_or_a_comment_are_read() {
-    let each = |count, form: &str| {
-        String::from_iter((0..count).map(|number: u32| form.replace('§', &number.to_string())))
-    };
     let (names, tags) = (each(20_000, "a§, "), each(4_000, " * @implements I<A>\n"));
     let files = [
         ("a.c", format!("int {names}z;")),
@@ -106,4 +121,35 @@ fn many_names_in_a_declaration_or_a_comment_are_read() {
     ];
     let index = index_in_memory(files).expect("the project is indexed");
     index.files().iter().for_each(|it| assert_eq!(it.declined, None, "{}", it.path));
+}
+
+/// Each use of the constant would otherwise add all of its aliases again.
+#[test]
+fn a_table_of_aliases_that_is_used_many_times_is_followed() {
+    let (table, uses) = (each(20_000, "'k§': './x', "), "{ alias: all },".repeat(20_000));
+    let config = format!("const all = {{ {table}'@': './src' }};\nexport default [{uses}];");
+    let files =
+        [("a.js", "import '@/b';".into()), ("src/b.js", String::new()), ("vite.config.js", config)];
+    assert_eq!(imported(&files), ["src/b.js"]);
+}
+
+/// Each of these would take minutes if every folder of the path were tried.
+#[test]
+fn a_path_that_no_file_can_have_does_not_keep_others_from_resolving() {
+    let (long, file) = ("a/".repeat(400_000), |path, text: &str| (path, text.to_owned()));
+    let go = format!("package a\nimport \"m/{long}a\"\nimport \"m/b\"\nvar _ = b.B");
+    let b = file("b/b.go", "package b\nvar B int");
+    assert_eq!(imported(&[("a.go", go), b, file("go.mod", "module m")]), ["b/b.go"]);
+
+    let entry = |file| format!(r#"{{"directory": "/r", "file": "{file}", "command": "cc -Ic"}}"#);
+    let database = format!("[{}, {}]", entry(format!("{long}a.c")), entry("a.c".into()));
+    let sources = [file("a.c", "#include <h.h>"), file("b/h.h", ""), file("c/h.h", "")];
+    assert_eq!(
+        imported(&[&sources[..], &[("compile_commands.json", database)]].concat()),
+        ["c/h.h"]
+    );
+
+    let call = |source, inputs| format!("module \"m\" {{\nsource = \"./{source}\"\n{inputs}}}\n");
+    let calls = call(&*long, each(10_000, "a§ = 1\n")) + &call("b", String::new());
+    assert_eq!(imported(&[("a.tf", calls), file("b/main.tf", "variable \"v\" {}")]), ["b/main.tf"]);
 }
