@@ -79,13 +79,13 @@ fn types_that_share_their_parts_are_bound() {
 #[test]
 fn many_pieces_on_a_line_or_in_a_block_are_read() {
     let cell = |code| format!(r#"{{"cells": [{{"cell_type": "code", "source": "{code}"}}]}}"#);
-    let nested = String::from_iter((0..2_000).map(|depth| " ".repeat(depth) + ".. a::\n"));
+    let nested = String::from_iter((0..3_000).map(|depth| " ".repeat(depth) + ".. a::\n"));
     let files = [
         ("chain.tf", format!("a = a{}\n", ".a".repeat(100_000))),
         ("fences.md", "+++\t\na\n\n".repeat(30_000)),
         ("includes.md", "{{#".repeat(100_000)),
         ("magics.ipynb", cell(r"%a\n".repeat(200_000))),
-        ("nested.rst", nested + &"\n".repeat(1_000_000)),
+        ("nested.rst", nested + &"\n".repeat(2_000_000)),
         ("slashes.svelte", "{a++/'['}".repeat(50_000)),
     ];
     let index = index_in_memory(files).expect("the project is indexed");
