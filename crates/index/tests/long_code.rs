@@ -106,6 +106,7 @@ fn many_names_in_a_declaration_or_a_comment_are_read() {
     let files = [
         ("a.c", format!("int {names}z;")),
         ("a.go", format!("package a\n{}var {names}z int", "// doc\n".repeat(500))),
+        ("a.h", format!("/* doc */\n{}", each(60_000, "#define A§ 1\n"))),
         ("a.java", format!("class A {{ int {names}z; }}")),
         ("a.js", format!("/**\n{} from 'x' */", " * @import a,\n".repeat(10_000))),
         (

@@ -33,17 +33,6 @@ impl<'t> Canvas<'t> {
         is_blank
     }
 
-    /// Moves `ranges`, which are whole lines in order, to a text that is otherwise blank.
-    pub fn cut(&mut self, ranges: &[Range<usize>]) -> Option<String> {
-        let mut cut = vec![b' '; ranges.last()?.end + 1];
-        for range in ranges {
-            cut[range.clone()].copy_from_slice(&self.bytes[range.clone()]);
-            cut[range.end] = b'\n';
-            self.blank(range.clone());
-        }
-        String::from_utf8(cut).ok()
-    }
-
     pub fn finish(self) -> Cow<'t, str> {
         match self.bytes {
             Cow::Borrowed(_) => Cow::Borrowed(self.text),

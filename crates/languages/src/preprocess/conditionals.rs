@@ -6,7 +6,7 @@ use smallvec::{SmallVec, smallvec};
 
 use super::{
     canvas::Canvas,
-    directives::{self, Directive, Odds},
+    directives::{Directive, Odds, Statement},
     lexer::{Dialect, Lexer},
     token::{Kind, Token},
 };
@@ -26,13 +26,12 @@ type Arms = SmallVec<[Arm; 2]>;
 pub struct Settled {
     /// The code that is left.
     pub tokens: Vec<Token>,
-    /// The bytes of each `#define` and `#include`.
-    pub directives: Vec<Range<usize>>,
+    pub statements: Vec<Statement>,
 }
 
-/// Blanks the arms that must go and all directives but C's `#define` and `#include`.
+/// Blanks all directives, and the arms that must go.
 pub fn settle(canvas: &mut Canvas<'_>, dialect: Dialect) -> Settled {
-    let mut directives = Vec::new();
+    let mut statements = Vec::new();
     let text = canvas.original();
     let mut tokens = Vec::with_capacity(text.len() / 6);
     let mut open: Vec<Arms> = Vec::new();
@@ -47,27 +46,28 @@ pub fn settle(canvas: &mut Canvas<'_>, dialect: Dialect) -> Settled {
             (current.tokens.end, current.bytes.end) = (tokens.len(), start);
         }
         match Directive::read(text, start..end, dialect) {
-            Directive::Define(rest) => {
-                directives::tidy_define(canvas, rest..end);
-                directives.push(start..end);
-                continue;
-            }
-            Directive::Include => {
-                directives.push(start..end);
-                continue;
-            }
+            Directive::Stated(statement) => statements.push(statement),
             Directive::If(odds) => open.push(smallvec![arm(odds)]),
             Directive::Else(odds) => open.last_mut().into_iter().for_each(|it| it.push(arm(odds))),
             Directive::EndIf => {
                 if let Some(arms) = open.pop().filter(|_| open.len() < MAX_NESTING) {
                     choose(canvas, &mut tokens, &arms);
+                    drop_unreached(&mut statements, &arms);
                 }
             }
             Directive::Other => {}
         }
         canvas.blank(start..end);
     }
-    Settled { tokens, directives }
+    Settled { tokens, statements }
+}
+
+/// Of the other arms that go, the macros and includes stay.
+fn drop_unreached(statements: &mut Vec<Statement>, arms: &[Arm]) {
+    for arm in arms.iter().filter(|it| it.odds == Odds::Never) {
+        let position = |offset| statements.partition_point(|it| (it.start() as usize) < offset);
+        statements.drain(position(arm.bytes.start)..position(arm.bytes.end));
+    }
 }
 
 /// Drops what must go of a conditional's arms. `tokens` ends with the last arm.
@@ -79,7 +79,6 @@ fn choose(canvas: &mut Canvas<'_>, tokens: &mut Vec<Token>, arms: &[Arm]) {
         if arm.odds == Odds::Never {
             canvas.blank(arm.bytes.clone());
         } else {
-            // Its macros and includes stay.
             tokens[kept.end..arm.tokens.end].iter().for_each(|token| canvas.blank(token.range()));
         }
         if end != kept.start {

@@ -1,10 +1,12 @@
-//! Reads a directive, and tidies a `#define` for the parser.
+//! Reads a directive.
 
 use std::ops::Range;
 
+use codefathom_model::Span;
+
 use super::{
-    canvas::Canvas,
-    lexer::{Dialect, Lexer, comment_end, is_continued, quoted_end, word_end},
+    lexer::{Dialect, Lexer, word_end},
+    token::Token,
 };
 
 /// What the text alone says of a condition, from the least to the most likely to hold.
@@ -23,10 +25,72 @@ pub enum Directive {
     If(Odds),
     Else(Odds),
     EndIf,
-    /// With the offset at which the keyword ends.
-    Define(usize),
-    Include,
+    Stated(Statement),
     Other,
+}
+
+/// A directive that says something of the program, and not only of which lines are compiled.
+#[derive(Debug, Clone, Copy)]
+pub enum Statement {
+    /// The path has its quotes or angle brackets.
+    Include {
+        start: u32,
+        path: Span,
+    },
+    Define(Macro),
+}
+
+#[derive(Debug, Clone, Copy)]
+pub struct Macro {
+    /// Where its `#` is.
+    pub start: u32,
+    pub name: Span,
+    /// With their brackets, and empty if it takes none.
+    pub parameters: Span,
+    /// The rest of the directive, with any comments.
+    pub body: Span,
+}
+
+impl Statement {
+    pub fn start(&self) -> u32 {
+        match *self {
+            Self::Include { start, .. } | Self::Define(Macro { start, .. }) => start,
+        }
+    }
+
+    /// Each of these reads what follows the keyword, which ends at `from`.
+    fn include(text: &[u8], start: u32, from: usize) -> Option<Self> {
+        let opener = tokens_in(text, span(from..text.len())).next()?.start as usize;
+        let closer = match text[opener] {
+            b'<' => b'>',
+            b'"' => b'"',
+            _ => return None,
+        };
+        let length = memchr::memchr(closer, &text[opener + 1..])?;
+        Some(Self::Include { start, path: span(opener..opener + length + 2) })
+    }
+
+    fn define(text: &[u8], start: u32, from: usize) -> Option<Self> {
+        let name = tokens_in(text, span(from..text.len())).next().filter(|it| it.kind.is_word())?;
+        let (name, rest) = (name.range(), &text[name.end as usize..]);
+        let length = if rest.starts_with(b"(") { memchr::memchr(b')', rest)? + 1 } else { 0 };
+        let (parameters, body) = (span(name.end..name.end + length), name.end + length);
+        Some(Self::Define(Macro {
+            start,
+            name: span(name),
+            parameters,
+            body: span(body..text.len()),
+        }))
+    }
+}
+
+/// The tokens in a part of a directive.
+pub fn tokens_in(text: &[u8], part: Span) -> impl Iterator<Item = Token> {
+    Lexer::inside_directive(&text[..part.end as usize], part.start as usize)
+}
+
+fn span(range: Range<usize>) -> Span {
+    Span::new(range.start as u32, range.end as u32)
 }
 
 impl Directive {
@@ -34,6 +98,7 @@ impl Directive {
         let text = &text[..range.end];
         let start = skip_spaces(text, range.start + 1);
         let end = word_end(text, start);
+        let stated = |it: Option<Statement>| it.map_or(Self::Other, Self::Stated);
         match &text[start..end] {
             b"if" | b"ifdef" => Self::If(odds(&text[end..], dialect)),
             b"ifndef" => Self::If(Odds::Open),
@@ -41,8 +106,8 @@ impl Directive {
             b"else" | b"elifndef" => Self::Else(Odds::Open),
             b"endif" => Self::EndIf,
             _ if dialect == Dialect::CSharp => Self::Other,
-            b"define" => Self::Define(end),
-            b"include" => Self::Include,
+            b"define" => stated(Statement::define(text, range.start as u32, end)),
+            b"include" => stated(Statement::include(text, range.start as u32, end)),
             _ => Self::Other,
         }
     }
@@ -67,62 +132,4 @@ fn odds(condition: &[u8], dialect: Dialect) -> Odds {
         (b"!", _) if dialect == Dialect::CSharp => Odds::Unlikely,
         _ => Odds::Open,
     }
-}
-
-/// Tidies what follows `#define`.
-pub fn tidy_define(canvas: &mut Canvas<'_>, rest: Range<usize>) {
-    let text = &canvas.original()[..rest.end];
-    let mut body = word_end(text, skip_spaces(text, rest.start));
-    if text.get(body) == Some(&b'(')
-        && let Some(length) = memchr::memchr(b')', &text[body..])
-    {
-        // The grammar knows `...`, but not `arguments...`.
-        if let Some(named) = text[body..body + length].trim_ascii_end().strip_suffix(b"...")
-            && !matches!(named.trim_ascii_end().last(), Some(b',' | b'(' | b'\\'))
-        {
-            canvas.blank(body + named.len()..body + named.len() + 3);
-        }
-        body += length + 1;
-    }
-    blank_comments(canvas, rest.clone());
-    // Given only white space for a body, the grammar would take the next line.
-    if body < rest.end && Lexer::new(&text[body..], Dialect::C).next().is_none() {
-        canvas.blank(body..rest.end);
-        canvas.fill(body, b';');
-    }
-}
-
-/// The grammar takes any `/*` for the end of a macro, even in a string.
-fn blank_comments(canvas: &mut Canvas<'_>, rest: Range<usize>) {
-    let text = &canvas.original()[..rest.end];
-    let mut at = rest.start;
-    while let Some(offset) = memchr::memchr3(b'/', b'"', b'\'', &text[at..]) {
-        let start = at + offset;
-        if let Some(end) = comment_end(text, start) {
-            if !blank_comment(canvas, start..end) {
-                return canvas.blank(start..rest.end);
-            }
-            at = end;
-        } else if text[start] == b'/' {
-            at = start + 1;
-        } else {
-            at = quoted_end(text, start);
-            for slash in (start..at).filter(|&it| text[it..].starts_with(b"/*")) {
-                canvas.blank(slash..slash + 1);
-            }
-        }
-    }
-}
-
-/// Blanks a comment in a macro's body, and says whether its lines could be kept joined.
-fn blank_comment(canvas: &mut Canvas<'_>, comment: Range<usize>) -> bool {
-    let text = canvas.original();
-    canvas.blank(comment.clone());
-    let is_last = matches!(text.get(skip_spaces(text, comment.end)), None | Some(b'\r' | b'\n'));
-    if is_last && !is_continued(text, comment.end) {
-        return true;
-    }
-    (comment.start..=comment.end)
-        .filter(|&at| text.get(at) == Some(&b'\n'))
-        .all(|at| canvas.fill(at - 1 - usize::from(text[at - 1] == b'\r'), b'\\'))
 }

@@ -11,15 +11,9 @@ use super::{
 impl Walker<'_, '_> {
     pub fn items(&mut self, range: Range<usize>, place: Place) {
         let mut at = range.start;
-        let mut is_led = false;
         while at < range.end {
-            if !is_led && self.text(at) != b"else" {
-                self.mark_boundary(at);
-            }
-            is_led = matches!(self.kind(at), Kind::Control | Kind::Lead | Kind::Template);
             at = self.item(at..range.end, place).max(at + 1);
         }
-        self.mark_boundary(range.end);
     }
 
     pub fn body(&mut self, opener: usize, place: Place) -> usize {

@@ -19,6 +19,8 @@ pub struct Lexer<'t> {
     at: usize,
     dialect: Dialect,
     starts_line: bool,
+    /// There a `#` is an operator, even at the start of a line.
+    is_in_directive: bool,
     interpolation: u8,
 }
 
@@ -40,7 +42,7 @@ pub fn word_end(text: &[u8], mut from: usize) -> usize {
 }
 
 /// The end of the comment that starts at `start`, if one does.
-pub fn comment_end(text: &[u8], start: usize) -> Option<usize> {
+fn comment_end(text: &[u8], start: usize) -> Option<usize> {
     match text.get(start..start + 2)? {
         b"//" => Some(line_end(text, start)),
         b"/*" => {
@@ -53,7 +55,7 @@ pub fn comment_end(text: &[u8], start: usize) -> Option<usize> {
 }
 
 /// The end of the string or character that starts at `start`, or else of its line.
-pub fn quoted_end(text: &[u8], start: usize) -> usize {
+fn quoted_end(text: &[u8], start: usize) -> usize {
     let mut at = start + 1;
     while let Some(offset) = text.get(at..).and_then(|it| memchr3(text[start], b'\\', b'\n', it)) {
         at += offset;
@@ -67,7 +69,7 @@ pub fn quoted_end(text: &[u8], start: usize) -> usize {
 }
 
 /// Whether a backslash joins the line that ends at `line_break` to the next.
-pub fn is_continued(text: &[u8], line_break: usize) -> bool {
+fn is_continued(text: &[u8], line_break: usize) -> bool {
     matches!(text[..line_break], [.., b'\\'] | [.., b'\\', b'\r'])
 }
 
@@ -93,7 +95,7 @@ impl Iterator for Lexer<'_> {
         let (kind, end) = self.token(start);
         self.at = end;
         let starts_line = std::mem::take(&mut self.starts_line);
-        Some(Token { start: start as u32, end: end as u32, kind, starts_line, is_boundary: false })
+        Some(Token { start: start as u32, end: end as u32, kind, starts_line })
     }
 }
 
@@ -101,7 +103,12 @@ impl<'t> Lexer<'t> {
     pub fn new(text: &'t [u8], dialect: Dialect) -> Self {
         let at = if text.starts_with("\u{feff}".as_bytes()) { 3 } else { 0 };
         let text = &text[..text.len().min(u32::MAX as usize)];
-        Self { text, at, dialect, starts_line: true, interpolation: 0 }
+        Self { text, at, dialect, starts_line: true, is_in_directive: false, interpolation: 0 }
+    }
+
+    /// For the rest of a directive of C or C++, with which `text` ends.
+    pub fn inside_directive(text: &'t [u8], at: usize) -> Self {
+        Self { at, is_in_directive: true, ..Self::new(text, Dialect::C) }
     }
 
     #[inline]
@@ -123,7 +130,9 @@ impl<'t> Lexer<'t> {
             }
             (b'"', _) if self.dialect == Dialect::CSharp => (Kind::Text, self.csharp_end(start)),
             (b'"' | b'\'', _) => (Kind::Text, quoted_end(text, start)),
-            (b'#', _) if self.starts_line => (Kind::Directive, self.directive_end(start)),
+            (b'#', _) if self.starts_line && !self.is_in_directive => {
+                (Kind::Directive, self.directive_end(start))
+            }
             (b':', Some(b':')) => (Kind::Scope, start + 2),
             (b'-', Some(b'>')) => (Kind::Arrow, start + 2),
             (b'<', Some(b'<' | b'=')) | (b'=' | b'!' | b'>', Some(b'=')) => {

@@ -20,24 +20,21 @@ use std::borrow::Cow;
 
 use canvas::Canvas;
 use conditionals::Settled;
+pub use directives::{Macro, Statement, tokens_in};
 use lexer::{Dialect, Lexer};
-use token::Kind;
+pub use token::{Kind, Token};
 use walker::Walker;
 
-/// C or C++ with its conditionals settled and its macros out of the parser's way.
+/// C or C++ with its conditionals settled, its macros out of the parser's way and no directive left.
 ///
-/// Also gives a second text to parse if it had to leave out directives: the
-/// grammar takes no `#define` or `#include` in an enum, an initializer or an expression. The second
-/// text holds only those, at their own offsets.
-pub fn prepare_c(text: &str, is_cpp: bool) -> (Cow<'_, str>, Option<String>) {
+/// Each `#define` and `#include` is given apart. The grammar takes none in an enum, an initializer or
+/// an expression, and is slow on the headers that hold little else.
+pub fn prepare_c(text: &str, is_cpp: bool) -> (Cow<'_, str>, Vec<Statement>) {
     let dialect = if is_cpp { Dialect::Cpp } else { Dialect::C };
     let mut canvas = Canvas::new(text);
-    let Settled { tokens, mut directives } = conditionals::settle(&mut canvas, dialect);
-    let mut walker = Walker::new(&mut canvas, tokens, is_cpp);
-    walker.file();
-    directives.retain(|directive| !walker.can_take_directive(directive.start));
-    let strays = canvas.cut(&directives);
-    (canvas.finish(), strays)
+    let Settled { tokens, statements } = conditionals::settle(&mut canvas, dialect);
+    Walker::new(&mut canvas, tokens, is_cpp).file();
+    (canvas.finish(), statements)
 }
 
 /// C# with its conditionals settled and no directive left.

@@ -1,6 +1,6 @@
 use tree_sitter::{Language, Parser};
 
-use super::{looks_like_cpp, prepare_c, prepare_csharp};
+use super::{Macro, Statement, looks_like_cpp, prepare_c, prepare_csharp, tokens_in};
 
 fn line_breaks(text: &str) -> Vec<(usize, &str)> {
     text.match_indices(['\n', '\r']).collect()
@@ -117,18 +117,24 @@ fn mends_expressions() {
     cpp("extern template class A<B>; void (A::*f)();", "; void ( *f)();");
 }
 
+/// Each `#include` and `#define`, with `|` between its parts.
+fn statements(source: &str) -> Vec<String> {
+    let parts = |statement| match statement {
+        Statement::Include { path, .. } => path.text(source).to_owned(),
+        Statement::Define(Macro { name, parameters, body, .. }) => {
+            let body = tokens_in(source.as_bytes(), body).map(|it| it.span().text(source));
+            let body = Vec::from_iter(body).join(" ");
+            format!("{}|{}|{body}", name.text(source), parameters.text(source))
+        }
+    };
+    prepare_c(source, false).1.into_iter().map(parts).collect()
+}
+
 #[test]
-fn sets_aside_directives_that_stand_where_the_grammar_takes_none() {
+fn sets_aside_directives_wherever_they_stand() {
     let source = "#define A\nenum { B,\n#define B B\nC };\nint d[] = {\n#include \"d\"\n};";
-    let (_, strays) = prepare_c(source, false);
-    c(source, "#define A enum { B, C }; int d[] = { };");
-    let strays = strays.expect("two directives are astray");
-    assert_eq!(
-        strays.lines().map(str::trim).collect::<Vec<_>>(),
-        ["#define B B", "#include \"d\""]
-    );
-    assert_eq!(strays.find("#include"), source.find("#include"));
-    assert_eq!(prepare_c("struct s {\n#define A\nint a;\n#define B\n};", false).1, None);
+    c(source, "enum { B, C }; int d[] = { };");
+    assert_eq!(statements(source), ["A||", "B||B", "\"d\""]);
 }
 
 #[test]
@@ -167,13 +173,17 @@ fn keeps_every_arm_that_is_whole() {
 fn keeps_one_of_several_fragments() {
     c("#if A\nint a; int f(int)\n#else\nint b; int f()\n#endif\n{}", "int a; int b; int f() {}");
     c("#if A\nint f(int a)\n#else\nint f()\n#endif\n{}", "int f(int a) {}");
-    c("#if A\nint f() {\n#else\n#define B\nint g() {\n#endif\n}", "int f() { #define B }");
+    let source = "#if A\nint f() {\n#else\n#define B\nint g() {\n#endif\n}";
+    c(source, "int f() { }");
+    assert_eq!(statements(source), ["B||"]);
     csharp("#if !A\ninternal\n#else\npublic\n#endif\nclass B {}", "public class B {}");
 }
 
 #[test]
 fn drops_what_is_never_compiled() {
-    c("#if 0\nit's é {\n#define A\n#else\nint a;\n#endif\n", "int a;");
+    let source = "#define A\n#if 0\nit's é {\n#define B\n#else\n#define C\nint a;\n#endif\n";
+    c(source, "int a;");
+    assert_eq!(statements(source), ["A||", "C||"]);
     c(
         "#ifdef __cplusplus\nextern \"C\" {\n#endif\nint a;\n#ifdef __cplusplus\n}\n#endif",
         "int a;",
@@ -181,10 +191,11 @@ fn drops_what_is_never_compiled() {
 }
 
 #[test]
-fn keeps_defines_and_includes() {
-    c("#include <a.h> /* é */\n#pragma once\n", "#include <a.h> /* é */");
-    c("#define A(b...) f(/* c\n d */ b) // e\n", "#define A(b ) f( \\ b)");
-    c("#define A /* b */\nint c;\n", "#define A; int c;");
+fn reads_the_parts_of_defines_and_includes() {
+    assert_eq!(statements("# include /* é */ <a.h> // b\n#pragma once\n#include C"), ["<a.h>"]);
+    assert_eq!(statements("#define A(b...) f(/* c\n d */ b) // e\n"), ["A|(b...)|f ( b )"]);
+    assert_eq!(statements("#define \\\n A (b) \\\n#b \"/*\"\nint c;"), ["A||( b ) # b \"/*\""]);
+    assert_eq!(statements("#define\n#define 1\n#define A(b\n#include <c\n#include"), [""; 0]);
 }
 
 #[test]
@@ -210,6 +221,7 @@ fn keeps_offsets_and_line_breaks_of_any_text() {
     for _ in 0..5_000 {
         let text: String = (0..random(40)).map(|_| pieces[random(pieces.len())]).collect();
         looks_like_cpp(&text);
+        statements(&text);
         for prepared in [prepare_c(&text, false).0, prepare_c(&text, true).0, prepare_csharp(&text)]
         {
             assert_eq!(prepared.len(), text.len(), "{text:?}");

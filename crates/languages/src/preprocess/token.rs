@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use codefathom_model::Span;
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Kind {
     Name,
@@ -55,13 +57,15 @@ pub struct Token {
     pub end: u32,
     pub kind: Kind,
     pub starts_line: bool,
-    /// Whether a statement, a member or a top-level item could be put before it.
-    pub is_boundary: bool,
 }
 
 impl Token {
     pub fn range(self) -> Range<usize> {
         self.start as usize..self.end as usize
+    }
+
+    pub fn span(self) -> Span {
+        Span::new(self.start, self.end)
     }
 }
 

@@ -53,16 +53,6 @@ impl<'c, 't> Walker<'c, 't> {
         self.items(0..self.tokens.len(), Place::File);
     }
 
-    pub fn mark_boundary(&mut self, at: usize) {
-        self.tokens.get_mut(at).into_iter().for_each(|token| token.is_boundary = true);
-    }
-
-    /// Whether the grammar takes a directive at the byte `offset`. Known once the file is walked.
-    pub fn can_take_directive(&self, offset: usize) -> bool {
-        let next = self.tokens.partition_point(|token| (token.start as usize) < offset);
-        self.tokens.get(next).is_none_or(|token| token.is_boundary)
-    }
-
     fn pair_brackets(&mut self) {
         self.closers.clear();
         self.closers.extend(0..self.tokens.len() as u32);

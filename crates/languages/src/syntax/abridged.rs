@@ -1,7 +1,7 @@
 //! A shorter text with the same tokens, and the way back to the offsets of the whole one.
 //!
 //! Tree-sitter's lexers take several calls for each character, and block comments, padding and the
-//! tails of long names are much of a large C or Java project. It prices its recovery from an error
+//! tails of names are most of a large C or Java project. It prices its recovery from an error
 //! by the bytes that it skips, so a broken file may come out otherwise than it would whole.
 
 use std::{borrow::Cow, ops::Range};
@@ -10,6 +10,23 @@ use codefathom_model::Span;
 
 /// This much of a word is kept, which is more than any keyword or escape has.
 const LONGEST_WORD: usize = 20;
+/// The keywords that look like names, of all the grammars that read an abridged text.
+const ODD_KEYWORDS: [&[u8]; 14] = [
+    b"Cdecl",
+    b"FALSE",
+    b"Fastcall",
+    b"Stdcall",
+    b"Thiscall",
+    b"and_eq",
+    b"co_await",
+    b"co_return",
+    b"co_yield",
+    b"not_eq",
+    b"or_eq",
+    b"static_assert",
+    b"thread_local",
+    b"xor_eq",
+];
 /// Leaving out fewer bytes costs more than reading them.
 const SHORTEST_CUT: usize = 4;
 
@@ -58,7 +75,11 @@ impl<'t> Abridged<'t> {
                     text[at..].iter().take_while(|&&it| is_word(it) || b".'".contains(&it)).count();
             } else if is_word(byte) {
                 at += text[at..].iter().take_while(|&&it| is_word(it)).count();
-                leave_out(start + LONGEST_WORD..at);
+                let is_name = at - start > SHORTEST_CUT && is_surely_a_name(text, start..at);
+                leave_out(start + if is_name { 1 } else { LONGEST_WORD }..at);
+            } else if byte == b'\n' && !is_continued(&text[..start]) {
+                at += text[at..].iter().take_while(|it| it.is_ascii_whitespace()).count();
+                leave_out(start + 2..at);
             } else if is_blank(byte) {
                 at += text[at..].iter().take_while(|&&it| is_blank(it)).count();
                 leave_out(start + 1..at);
@@ -98,8 +119,31 @@ fn opens_comment(text: &[u8], at: usize) -> bool {
     text[at..].starts_with(b"/*") && text[..at].last().is_none_or(u8::is_ascii_whitespace)
 }
 
+/// Whether one letter can stand for `word`: it is no keyword, no escape, and no part of the fence
+/// around a raw string.
+fn is_surely_a_name(text: &[u8], word: Range<usize>) -> bool {
+    let (before, after) = (text[..word.start].last(), text.get(word.end));
+    let word = &text[word];
+    word.iter().any(|&it| it == b'_' || it.is_ascii_uppercase())
+        && !(word.starts_with(b"_") || word.ends_with(b"_t") || ODD_KEYWORDS.contains(&word))
+        && !matches!(before, Some(b'\\' | b'"'))
+        && !matches!(after, Some(b'"' | b'\''))
+}
+
+fn is_continued(line: &[u8]) -> bool {
+    matches!(line, [.., b'\\'] | [.., b'\\', b'\r'])
+}
+
 fn is_word(byte: u8) -> bool {
-    byte.is_ascii_alphanumeric() || byte == b'_'
+    static IS_WORD: [bool; 256] = {
+        let (mut table, mut byte) = ([false; 256], 0u8);
+        while byte < 128 {
+            table[byte as usize] = byte.is_ascii_alphanumeric() || byte == b'_';
+            byte += 1;
+        }
+        table
+    };
+    IS_WORD[usize::from(byte)]
 }
 
 fn is_blank(byte: u8) -> bool {
@@ -112,16 +156,23 @@ mod tests {
 
     #[test]
     fn padding_comments_and_long_words_are_cut_and_offsets_restored() {
-        let text = "/** The größte. */\nint       a_name_of_more_than_twenty_letters;";
+        let text = "/** The größte. */\n\n\n    \nint       a_name_of_more_than_twenty_letters;";
         let abridged = Abridged::new(text);
-        assert_eq!(&*abridged.bytes, b"/**/\nint a_name_of_more_than_;");
+        assert_eq!(&*abridged.bytes, b"/**/\n\nint a;");
         let mut restore = abridged.restorer();
-        let tokens = [(0, 4), (5, 8), (9, 29), (29, 30)]
+        let tokens = [(0, 4), (6, 9), (10, 11), (11, 12)]
             .map(|(start, end)| Span::new(restore(start), restore(end)).text(text));
         assert_eq!(
             tokens,
             ["/** The größte. */", "int", "a_name_of_more_than_twenty_letters", ";"]
         );
+    }
+
+    #[test]
+    fn what_is_not_surely_a_name_or_a_gap_is_kept() {
+        let text =
+            "__asm__ uint8_t co_await FALSE return '\\U0001F600' R\"my_tag()my_tag\" // \\\n\na";
+        assert_eq!(&*Abridged::new(text).bytes, text.as_bytes());
     }
 
     #[test]

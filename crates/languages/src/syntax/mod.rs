@@ -43,6 +43,8 @@ pub struct Tree<'t> {
     brackets: usize,
     pub comments: Vec<Span>,
     pub errors: Vec<SyntaxError>,
+    /// Where a directive that the parser did not see ends the file's opening comments.
+    pub first_directive: Option<u32>,
 }
 
 #[derive(Clone, Copy)]
@@ -69,6 +71,7 @@ impl<'t> Tree<'t> {
             brackets: 0,
             comments: Vec::new(),
             errors: Vec::new(),
+            first_directive: None,
         }
     }
 
@@ -157,8 +160,7 @@ impl<'t> Tree<'t> {
         let mut run = Span::new(start, start);
         for comment in before.iter().rev() {
             let gap = Span::new(comment.end, run.start).text(self.text);
-            // From the end, since every declaration up to the next comment asks about this gap.
-            if !gap.trim_ascii_end().is_empty() || gap.matches('\n').count() > 1 {
+            if !is_within_a_line_break(gap) {
                 break;
             }
             let line = self.text[..comment.start as usize].trim_end_matches([' ', '\t']);
@@ -176,10 +178,21 @@ impl<'t> Tree<'t> {
     /// The file's opening comment, licences and pragmas aside.
     pub fn summary(&'t self) -> Span {
         let first = self.root().and_then(|root| root.tokens().next());
-        let code = first.map_or(u32::MAX, |node| node.span().start);
+        let starts = [first.map(|node| node.span().start), self.first_directive];
+        let code = starts.into_iter().flatten().min().unwrap_or(u32::MAX);
         let opening = self.comments.iter().copied().take_while(|comment| comment.end <= code);
         crate::summary::among(self.text, opening).unwrap_or_default()
     }
+}
+
+/// Whether `gap` is white space with at most one line break. It is read from its end, since every
+/// declaration up to the next comment asks about all that lies between.
+fn is_within_a_line_break(gap: &str) -> bool {
+    let mut breaks = 0;
+    gap.bytes().rev().all(|byte| {
+        breaks += usize::from(byte == b'\n');
+        byte.is_ascii_whitespace() && breaks < 2
+    })
 }
 
 /// Where the code before `end` stops.

@@ -45,9 +45,7 @@ impl<'t> Extractor<'t> {
                 self.visit(node.child("function_definition"));
                 self.out.owner = class;
             }
-            "attribute_specifier" | "attribute_declaration" | "preproc_call" | "goto_statement" => {
-            }
-            kind if kind.starts_with("preproc") => return self.directive(node),
+            "attribute_specifier" | "attribute_declaration" | "goto_statement" => {}
             _ => return self.otherwise(node),
         }
         None

@@ -1,11 +1,13 @@
 //! Includes and macros.
 
-use std::ops::Range;
-
-use codefathom_model::{DeclId, DeclKind, Flags, ImportKind, NodeId, Role, Space, Span};
+use codefathom_model::{DeclId, DeclKind, Flags, ImportKind, Role, Space, Span};
 
 use super::Extractor;
-use crate::syntax::{Lower, Node};
+use crate::{
+    builder::Items,
+    preprocess::{Kind, Macro, Statement, Token, tokens_in},
+    syntax::Lower,
+};
 
 /// Words that a bracket follows without making a call.
 const KEYWORDS: [&str; 25] = [
@@ -36,107 +38,79 @@ const KEYWORDS: [&str; 25] = [
     "__typeof__",
 ];
 
-fn is_word(byte: u8) -> bool {
-    byte.is_ascii_alphanumeric() || byte == b'_'
-}
-
-/// Where the identifiers of `text` are, outside its strings and characters.
-fn words(text: &str) -> impl Iterator<Item = Range<usize>> {
-    let (bytes, mut at) = (text.as_bytes(), 0);
-    std::iter::from_fn(move || {
-        loop {
-            let (start, &first) = (at, bytes.get(at)?);
-            at += 1;
-            if is_word(first) {
-                at += bytes[at..].iter().take_while(|&&it| is_word(it)).count();
-                if !first.is_ascii_digit() {
-                    return Some(start..at);
+impl Extractor<'_> {
+    /// Lowers the directives that start before `offset`, so that all is declared in the file's order.
+    #[inline]
+    pub(super) fn directives_before(&mut self, offset: u32) {
+        while let [next, rest @ ..] = self.directives
+            && next.start() < offset
+        {
+            self.directives = rest;
+            match *next {
+                Statement::Include { start, path } => {
+                    let whole = Span::new(start, path.end);
+                    self.out.import(path.text(self.text), whole, ImportKind::Include);
                 }
-            } else if matches!(first, b'"' | b'\'') {
-                while let Some(&byte) = bytes.get(at).filter(|&&it| it != first) {
-                    at += if byte == b'\\' { 2 } else { 1 };
-                }
-                at += 1;
+                Statement::Define(definition) => self.define_macro(definition),
             }
         }
-    })
-}
-
-impl<'t> Extractor<'t> {
-    pub(super) fn directive(&mut self, node: Node<'t>) -> Option<NodeId> {
-        match node.kind() {
-            "preproc_include" => {
-                let path = node.field("path").filter(|it| it.text().starts_with(['"', '<']))?;
-                self.out.import(
-                    path.text(),
-                    Span::new(node.span().start, path.span().end),
-                    ImportKind::Include,
-                );
-            }
-            "preproc_def" | "preproc_function_def" => self.define_macro(node)?,
-            _ => {
-                _ = self
-                    .visit(node.children().filter(|it| !matches!(it.role(), "name" | "condition")))
-            }
-        }
-        None
     }
 
     /// A macro belongs to the file, wherever it is defined.
-    fn define_macro(&mut self, node: Node<'t>) -> Option<()> {
-        let (name, parameters) = (node.field("name")?, node.field("parameters"));
+    fn define_macro(&mut self, Macro { start, name, parameters, body }: Macro) {
+        let tokens: Items<_> = tokens_in(self.text.as_bytes(), body).collect();
+        let whole = Span::new(start, tokens.last().map_or(body.start, |it| it.end));
+        let is_guard = self.out.outline.decls.len() == 1 && names_a_guard(name.text(self.text));
+        let flags = Flags::MACRO | if is_guard { Flags::LOCAL } else { Flags::EXPORTED };
+        let kind = if parameters.is_empty() { DeclKind::Constant } else { DeclKind::Function };
+
         let outer = std::mem::replace(&mut self.out.owner, DeclId::MODULE);
-        let kind = if parameters.is_some() { DeclKind::Function } else { DeclKind::Constant };
-        let is_guard =
-            self.out.outline.decls[1..].iter().all(|it| it.span.start > node.span().start)
-                && ["_H", "_HH", "_HPP", "_INCLUDED"]
-                    .iter()
-                    .any(|it| name.text().trim_end_matches('_').ends_with(it));
-        let decl = self.declare(
-            kind,
-            name,
-            node,
-            Flags::MACRO | if is_guard { Flags::LOCAL } else { Flags::EXPORTED },
-        );
-        let whole = self.out.decl(decl);
-        whole.span.end = node.span().start + node.text().trim_end().len() as u32;
-        whole.signature.end =
-            parameters.map_or(whole.signature.end.min(whole.span.end), |it| it.span().end);
+        let named = self.out.named(name.text(self.text), name.start);
+        let decl = self.out.add(kind, named, whole, flags);
+        self.out.add_member(DeclId::MODULE, decl, false);
+        if !is_guard {
+            self.out.decl(decl).doc = self.tree.comments_above(start);
+        }
         self.within(decl, |this| {
-            if let Some(list) = parameters {
+            if parameters.is_empty() {
+                this.out.cut_signature(decl, name.end);
+            } else {
+                this.out.decl(decl).signature.end = parameters.end;
                 // Its arguments need not be expressions, so their number says nothing.
-                let any = this.parameter(None, list, None, Flags::REST);
+                let any = this.out.add_anonymous(DeclKind::Parameter, parameters);
+                this.out.decl(any).flags |= Flags::REST;
                 this.set_parameters(decl, &[any]);
             }
-            node.field("value").into_iter().for_each(|body| this.names_in(body, parameters));
+            this.names_in(&tokens, parameters);
         });
         self.out.owner = outer;
-        Some(())
     }
 
     /// Refers to the functions and macros in a macro's body. Other names may be locals of its users.
-    fn names_in(&mut self, body: Node<'t>, parameters: Option<Node<'t>>) {
-        let (text, offset) = (body.text(), body.span().start);
-        for word in words(text) {
-            let (name, before, after) =
-                (&text[word.clone()], text[..word.start].trim_end(), &text[word.end..]);
-            let is_own = before.ends_with(['.', '#', ':'])
-                || before.ends_with("->")
-                || after.trim_start().starts_with("##");
-            // After a type, `(*` starts a declarator.
-            let role = if after.trim_start().starts_with('(') && !after.starts_with(" (*") {
-                Role::Call
-            } else if name.bytes().all(|it| !it.is_ascii_lowercase()) {
-                Role::Mention
-            } else {
-                continue;
+    fn names_in(&mut self, body: &[Token], parameters: Span) {
+        let text = self.text;
+        let parameters: Items<_> =
+            tokens_in(text.as_bytes(), parameters).map(|it| it.span().text(text)).collect();
+        let kind = |at: usize| body.get(at).map_or(Kind::End, |it| it.kind);
+        for (at, word) in body.iter().enumerate().filter(|(_, it)| it.kind.is_word()) {
+            let (name, after) = (word.span().text(text), &text[word.end as usize..]);
+            let role = match kind(at + 1) {
+                // After a type, `(*` starts a declarator.
+                Kind::Punct(b'(') if !after.starts_with(" (*") => Role::Call,
+                _ if name.bytes().all(|it| !it.is_ascii_lowercase()) => Role::Mention,
+                _ => continue,
             };
-            let is_parameter =
-                parameters.is_some_and(|list| list.children().any(|it| it.text() == name));
-            if !(is_parameter || is_own || KEYWORDS.contains(&name)) {
-                let at = Span::new(offset + word.start as u32, offset + word.end as u32);
-                self.out.name(at, name, role, Space::Value);
+            let is_member =
+                matches!(kind(at.wrapping_sub(1)), Kind::Punct(b'.') | Kind::Arrow | Kind::Scope);
+            let is_pasted = kind(at.wrapping_sub(1)) == Kind::Punct(b'#')
+                || [kind(at + 1), kind(at + 2)] == [Kind::Punct(b'#'); 2];
+            if !(is_member || is_pasted || parameters.contains(&name) || KEYWORDS.contains(&name)) {
+                self.out.name(word.span(), name, role, Space::Value);
             }
         }
     }
+}
+
+fn names_a_guard(name: &str) -> bool {
+    ["_H", "_HH", "_HPP", "_INCLUDED"].iter().any(|it| name.trim_end_matches('_').ends_with(it))
 }

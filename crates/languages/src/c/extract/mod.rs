@@ -14,8 +14,8 @@ use codefathom_model::{
 use self::declarations::has_word;
 use crate::{
     builder::{Builder, Items},
-    preprocess::{looks_like_cpp, prepare_c},
-    syntax::{Grammar, Lower, Node, Operations},
+    preprocess::{Statement, looks_like_cpp, prepare_c},
+    syntax::{Grammar, Lower, Node, Operations, Tree},
 };
 
 static C: Grammar = Grammar::abridging(|| tree_sitter_c::LANGUAGE.into());
@@ -27,11 +27,14 @@ pub fn extract(path: &str, text: &str) -> Result<Facts, SkipCause> {
         Some("h" | "H" | "C") => looks_like_cpp(text),
         _ => true,
     };
-    let (prepared, strays) = prepare_c(text, is_cpp);
-    let tree = if is_cpp { &CPP } else { &C }.parse(&prepared)?;
-    let strays = strays.as_deref().map(|it| C.parse(it)).transpose()?;
+    let (prepared, directives) = prepare_c(text, is_cpp);
+    let mut tree = if is_cpp { &CPP } else { &C }.parse(&prepared)?;
+    tree.first_directive = directives.first().map(Statement::start);
     let mut extractor = Extractor {
         out: Builder::for_static_types(text),
+        text,
+        tree: &tree,
+        directives: &directives,
         is_cpp,
         namespace: String::new(),
         holder: DeclId::MODULE,
@@ -39,12 +42,16 @@ pub fn extract(path: &str, text: &str) -> Result<Facts, SkipCause> {
         template: None,
     };
     extractor.share_as_package(DeclId::MODULE, "");
-    extractor.visit(strays.as_ref().and_then(|it| it.root()));
     extractor.finish(&tree)
 }
 
 struct Extractor<'t> {
     out: Builder,
+    /// The file as it is written. The tree's text has no directives.
+    text: &'t str,
+    tree: &'t Tree<'t>,
+    /// Those that are still to be lowered.
+    directives: &'t [Statement],
     is_cpp: bool,
     /// The full name of the namespace around the current point, with `.` between its parts.
     namespace: String,
@@ -61,11 +68,13 @@ impl<'t> Lower<'t> for Extractor<'t> {
         &mut self.out
     }
 
-    fn into_builder(self) -> Builder {
+    fn into_builder(mut self) -> Builder {
+        self.directives_before(u32::MAX);
         self.out
     }
 
     fn lower(&mut self, node: Node<'t>, role: Role) -> Option<NodeId> {
+        self.directives_before(node.span().start);
         match node.kind() {
             "identifier" | "qualified_identifier" | "template_function" => {
                 self.path(None, node, role, Space::Value)
