@@ -245,19 +245,17 @@ impl<'a> Binder<'a> {
 
     fn package_member(&mut self, package: Key, wanted: Wanted<'_>) -> Option<Meaning> {
         let firsts = self.listed(wanted.from, Topic::Member(package, wanted.key));
-        let mut candidates = Symbols::new();
-        for &first in firsts.iter().take(MOST_NAMESAKES) {
-            match self.settle(first, wanted.space) {
-                Meaning::Decl(symbol) if !self.is_visible(symbol, wanted.from) => {}
-                Meaning::Decl(symbol) => candidates.push(symbol),
-                Meaning::ABSENT => {}
-                other if firsts.len() == 1 => return Some(other),
-                _ => {}
-            }
+        if let &[only] = firsts
+            && let other = self.settle(only, wanted.space)
+            && !matches!(other, Meaning::Decl(_) | Meaning::ABSENT)
+        {
+            return Some(other);
         }
+        let firsts = &firsts[..firsts.len().min(MOST_NAMESAKES)];
         if self.semantics(wanted.from).includes_text {
-            return self.among_included(&candidates, wanted);
+            return self.among_included(firsts, wanted);
         }
+        let candidates = self.candidates(firsts, wanted);
         let (&first, &last) = (candidates.first()?, candidates.last()?);
         if first == last {
             return Some(Meaning::Decl(first));
@@ -270,11 +268,17 @@ impl<'a> Binder<'a> {
         Some(Meaning::Decl(whole.unwrap_or(*nearest)))
     }
 
+    /// The declarations that `firsts` and their twins offer for `wanted`.
+    fn candidates(&mut self, firsts: &[Symbol], wanted: Wanted<'_>) -> Symbols {
+        let offered = |&first| match self.settle(first, wanted.space) {
+            Meaning::Decl(symbol) if self.is_visible(symbol, wanted.from) => Some(symbol),
+            _ => None,
+        };
+        firsts.iter().filter_map(offered).collect()
+    }
+
     /// Where files are included as text, a name means what the included files declare.
-    fn among_included(&mut self, candidates: &[Symbol], wanted: Wanted<'_>) -> Option<Meaning> {
-        if candidates.is_empty() {
-            return None;
-        }
+    fn among_included(&mut self, firsts: &[Symbol], wanted: Wanted<'_>) -> Option<Meaning> {
         let rank = |this: &mut Self, symbol: Symbol| {
             let decl = this.decl(symbol);
             // A function hides a type of its name, and a type's definition says more than its alias.
@@ -284,8 +288,11 @@ impl<'a> Binder<'a> {
             };
             (is_hidden, decl.flags.contains(Flags::MACRO), symbol.file != wanted.from)
         };
-        let visible: Symbols =
-            candidates.iter().copied().filter(|it| self.includes(wanted.from, it.file)).collect();
+        // A common name has thousands of namesakes, whose files need not be read to pass them over.
+        let mut near = Symbols::from_slice(firsts);
+        near.retain(|it| self.includes(wanted.from, it.file));
+        let mut visible = self.candidates(&near, wanted);
+        visible.retain(|it| self.includes(wanted.from, it.file));
         if let Some(best) = visible.into_iter().min_by_key(|&it| rank(self, it)) {
             // A prototype of a standard function is there for the platforms that lack it.
             let is_fallback = best.file != wanted.from
@@ -303,7 +310,8 @@ impl<'a> Binder<'a> {
         let is_open = |this: &mut Self, it: Symbol| {
             !this.decl(it).flags.intersects(Flags::PRIVATE | Flags::BODILESS)
         };
-        let open: Symbols = candidates.iter().copied().filter(|&it| is_open(self, it)).collect();
+        let mut open = self.candidates(firsts, wanted);
+        open.retain(|&mut it| is_open(self, it));
         let &[only] = &*open else { return None };
         let is_macro = self.decl(only).flags.contains(Flags::MACRO);
         if self.rules(wanted.from).is_global(wanted.key)
