@@ -21,18 +21,20 @@ pub(crate) struct Manifest {
     /// The records as the store has them.
     stored: Records,
     pub head: Head,
+    /// The rows of the merged postings, one for each bucket.
+    buckets: Arc<[Blob]>,
     /// Tells this state of the store from any other.
     pub checksum: u64,
 }
 
-/// All of the manifest but its records.
+/// All of the manifest but its records and buckets.
 #[derive(Debug, Default, Clone, Serialize, Deserialize)]
 pub(crate) struct Head {
     pub resolution: Resolution,
     /// How many slots have been given out.
     pub slots: u32,
-    /// The buckets of the merged postings.
-    pub postings: Vec<Blob>,
+    /// The row that lists the buckets. They are many, and most edits leave them as they are.
+    buckets: Option<Blob>,
     /// The rows of the records.
     pages: Vec<Blob>,
 }
@@ -125,7 +127,19 @@ impl Manifest {
             head.pages.par_iter().map(|page| deserialize(&page.read(store, Part::Records)?));
         let records = Records::from_pages(pages.collect::<Result<_, _>>()?)
             .ok_or_else(|| Error::Damaged("a page of records has the wrong length".into()))?;
-        Ok(Some(Self { stored: records.clone(), records, head, checksum }))
+        let buckets = head.buckets.map(|row| deserialize::<Vec<_>>(&row.read(store, Part::Terms)?));
+        let buckets = buckets.transpose()?.unwrap_or_default().into();
+        Ok(Some(Self { stored: records.clone(), records, head, buckets, checksum }))
+    }
+
+    pub fn buckets(&self) -> &[Blob] {
+        &self.buckets
+    }
+
+    pub fn set_buckets(&mut self, buckets: Vec<Blob>, store: &dyn Store) -> Result<(), Error> {
+        let list = Blob::write(store, Part::Terms, serialize(&buckets, &mut Vec::new())?)?;
+        self.buckets = buckets.into();
+        self.head.buckets.replace(list).map_or(Ok(()), |old| store.remove(Part::Terms, old.row))
     }
 
     pub fn commit(&mut self, store: &dyn Store) -> Result<(), Error> {

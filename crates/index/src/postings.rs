@@ -58,7 +58,7 @@ pub(crate) struct Postings {
 impl Postings {
     pub fn new(manifest: &Manifest) -> Self {
         Self {
-            buckets: manifest.head.postings.iter().map(|_| OnceLock::new()).collect(),
+            buckets: manifest.buckets().iter().map(|_| OnceLock::new()).collect(),
             own: OnceLock::new(),
             owners: OnceLock::new(),
         }
@@ -75,7 +75,7 @@ impl Postings {
         let first = Posting::new(term, Slot(0));
         let bucket = first.bucket(self.buckets.len());
         let merged = match self.buckets.get(bucket) {
-            Some(cell) => decoded(cell, || read(manifest.head.postings[bucket], store))?,
+            Some(cell) => decoded(cell, || read(manifest.buckets()[bucket], store))?,
             None => &[],
         };
         let own = decoded(&self.own, || {
@@ -107,7 +107,7 @@ impl Postings {
         store: &dyn Store,
     ) -> Result<(), Error> {
         let own = self.own_rows(manifest);
-        if own.len() + linked.len() <= MOST_OWN_ROWS && !manifest.head.postings.is_empty() {
+        if own.len() + linked.len() <= MOST_OWN_ROWS && !manifest.buckets().is_empty() {
             for (file, postings) in &mut linked {
                 postings.sort_unstable();
                 postings.dedup();
@@ -123,8 +123,7 @@ impl Postings {
             return Ok(());
         }
 
-        let buckets = std::mem::take(&mut manifest.head.postings);
-        let mut all = read_all(&buckets, store)?;
+        let mut all = read_all(manifest.buckets(), store)?;
         all.retain(|it| {
             numbering
                 .file(it.slot())
@@ -135,14 +134,18 @@ impl Postings {
         all.extend(linked.into_iter().flat_map(|it| it.1));
         all.par_sort_unstable();
         all.dedup();
-        buckets.iter().chain(&own).try_for_each(|it| store.remove(Part::Terms, it.row))?;
+        manifest
+            .buckets()
+            .iter()
+            .chain(&own)
+            .try_for_each(|it| store.remove(Part::Terms, it.row))?;
 
         let count = all.len() / BUCKET + 1;
         let start = |bucket| all.partition_point(|it| it.bucket(count) < bucket);
         let rows = (0..count)
             .into_par_iter()
             .map(|bucket| write(&all[start(bucket)..start(bucket + 1)], store));
-        manifest.head.postings = rows.collect::<Result<_, _>>()?;
+        manifest.set_buckets(rows.collect::<Result<_, _>>()?, store)?;
         for file in (0..manifest.records.len()).map(FileId::new) {
             if terms_of(manifest, file) != StoredTerms::Merged
                 && let Some(linked) = manifest.linked_mut(file)

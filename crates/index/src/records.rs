@@ -37,6 +37,13 @@ impl Records {
         self.pages.iter().flat_map(|page| page.iter())
     }
 
+    /// The files whose records may differ from those of `older`, which has as many.
+    pub fn unshared(&self, older: &Self) -> impl Iterator<Item = FileId> {
+        let pages = self.pages.iter().zip(&older.pages).enumerate();
+        let own = pages.filter(|(_, (page, old))| !Arc::ptr_eq(page, old));
+        own.flat_map(|(at, (page, _))| at * PAGE..at * PAGE + page.len()).map(FileId::new)
+    }
+
     /// Gives this copy the page of `file` for its own.
     pub fn get_mut(&mut self, file: FileId) -> &mut Record {
         &mut Arc::make_mut(&mut self.pages[file.index() / PAGE])[file.index() % PAGE]
@@ -91,8 +98,7 @@ mod tests {
         let mut newer = older.clone();
         newer.get_mut(file).slot = Slot(600);
         assert_eq!((newer.len(), older[file].slot, newer[file].slot), (600, Slot(300), Slot(600)));
-        let shared = older.pages.iter().zip(&newer.pages).map(|(a, b)| Arc::ptr_eq(a, b));
-        assert_eq!(Vec::from_iter(shared), [true, false, true]);
+        assert!(newer.unshared(&older).eq((256..512).map(FileId::new)));
         assert!(Records::from_pages(newer.pages.clone()).is_some());
         assert!(Records::from_pages(newer.pages.into_iter().rev().collect()).is_none());
     }
