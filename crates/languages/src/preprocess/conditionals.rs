@@ -62,9 +62,9 @@ pub fn settle(canvas: &mut Canvas<'_>, dialect: Dialect) -> Settled {
     Settled { tokens, statements }
 }
 
-/// Of the other arms that go, the macros and includes stay.
+/// Drops the macros and includes under `#if 0`. Those of any other arm stay, even if its code goes.
 fn drop_unreached(statements: &mut Vec<Statement>, arms: &[Arm]) {
-    for arm in arms.iter().filter(|it| it.odds == Odds::Never) {
+    for arm in arms.iter().rev().filter(|it| it.odds == Odds::Never) {
         let position = |offset| statements.partition_point(|it| (it.start() as usize) < offset);
         statements.drain(position(arm.bytes.start)..position(arm.bytes.end));
     }

@@ -6,7 +6,7 @@ use codefathom_model::Span;
 
 use super::{
     lexer::{Dialect, Lexer, word_end},
-    token::Token,
+    token::{Kind, Token},
 };
 
 /// What the text alone says of a condition, from the least to the most likely to hold.
@@ -58,7 +58,7 @@ impl Statement {
         }
     }
 
-    /// Each of these reads what follows the keyword, which ends at `from`.
+    /// `text` ends with the directive, and its keyword at `from`.
     fn include(text: &[u8], start: u32, from: usize) -> Option<Self> {
         let opener = tokens_in(text, span(from..text.len())).next()?.start as usize;
         let closer = match text[opener] {
@@ -70,17 +70,16 @@ impl Statement {
         Some(Self::Include { start, path: span(opener..opener + length + 2) })
     }
 
+    /// Likewise.
     fn define(text: &[u8], start: u32, from: usize) -> Option<Self> {
         let name = tokens_in(text, span(from..text.len())).next().filter(|it| it.kind.is_word())?;
-        let (name, rest) = (name.range(), &text[name.end as usize..]);
-        let length = if rest.starts_with(b"(") { memchr::memchr(b')', rest)? + 1 } else { 0 };
-        let (parameters, body) = (span(name.end..name.end + length), name.end + length);
-        Some(Self::Define(Macro {
-            start,
-            name: span(name),
-            parameters,
-            body: span(body..text.len()),
-        }))
+        let (name, mut end) = (name.span(), name.end);
+        if text[end as usize..].starts_with(b"(") {
+            let mut rest = tokens_in(text, Span::new(end, text.len() as u32));
+            end = rest.find(|it| it.kind == Kind::Punct(b')'))?.end;
+        }
+        let (parameters, body) = (Span::new(name.end, end), span(end as usize..text.len()));
+        Some(Self::Define(Macro { start, name, parameters, body }))
     }
 }
 

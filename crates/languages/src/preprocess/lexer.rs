@@ -1,5 +1,7 @@
 //! Splits C, C++ or C# into tokens, passing over comments. Any text is accepted.
 
+use std::ops::Range;
+
 use memchr::{memchr, memchr3, memmem};
 
 use super::token::{Kind, Token};
@@ -68,8 +70,20 @@ fn quoted_end(text: &[u8], start: usize) -> usize {
     text.len()
 }
 
+/// The end of C++'s `R"tag(…)tag"`, if `word` starts one.
+#[inline]
+pub fn raw_string_end(text: &[u8], word: Range<usize>) -> Option<usize> {
+    let (quote, rest) = (word.end, text[word.end..].strip_prefix(b"\"")?);
+    matches!(&text[word], b"R" | b"LR" | b"uR" | b"UR" | b"u8R").then_some(())?;
+    let Some(length) = rest.iter().take(17).position(|&byte| byte == b'(') else {
+        return Some(quoted_end(text, quote));
+    };
+    let closer = [b")", &rest[..length], b"\""].concat();
+    Some(memmem::find(rest, &closer).map_or(text.len(), |at| quote + 1 + at + closer.len()))
+}
+
 /// Whether a backslash joins the line that ends at `line_break` to the next.
-fn is_continued(text: &[u8], line_break: usize) -> bool {
+pub fn is_continued(text: &[u8], line_break: usize) -> bool {
     matches!(text[..line_break], [.., b'\\'] | [.., b'\\', b'\r'])
 }
 
@@ -119,9 +133,7 @@ impl<'t> Lexer<'t> {
             (byte, _) if IS_WORD[usize::from(byte)] => {
                 let end = word_end(text, start);
                 match (&text[start..end], text.get(end)) {
-                    (b"R" | b"LR" | b"uR" | b"UR" | b"u8R", Some(b'"')) => {
-                        (Kind::Text, self.raw_end(end))
-                    }
+                    _ if let Some(end) = raw_string_end(text, start..end) => (Kind::Text, end),
                     (b"L" | b"u" | b"U" | b"u8", Some(b'"' | b'\'')) => {
                         (Kind::Text, quoted_end(text, end))
                     }
@@ -166,16 +178,6 @@ impl<'t> Lexer<'t> {
             };
         }
         text.len()
-    }
-
-    /// The end of C++'s `R"tag(…)tag"`.
-    fn raw_end(&self, quote: usize) -> usize {
-        let rest = &self.text[quote + 1..];
-        let Some(length) = rest.iter().take(17).position(|&byte| byte == b'(') else {
-            return quoted_end(self.text, quote);
-        };
-        let closer = [b")", &rest[..length], b"\""].concat();
-        memmem::find(rest, &closer).map_or(self.text.len(), |at| quote + 1 + at + closer.len())
     }
 
     /// The end of a C# string of any sort.

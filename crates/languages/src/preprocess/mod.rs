@@ -22,6 +22,8 @@ use canvas::Canvas;
 use conditionals::Settled;
 pub use directives::{Macro, Statement, tokens_in};
 use lexer::{Dialect, Lexer};
+#[cfg(feature = "tree-sitter")]
+pub use lexer::{is_continued, raw_string_end};
 pub use token::{Kind, Token};
 use walker::Walker;
 

@@ -195,6 +195,7 @@ fn reads_the_parts_of_defines_and_includes() {
     assert_eq!(statements("# include /* é */ <a.h> // b\n#pragma once\n#include C"), ["<a.h>"]);
     assert_eq!(statements("#define A(b...) f(/* c\n d */ b) // e\n"), ["A|(b...)|f ( b )"]);
     assert_eq!(statements("#define \\\n A (b) \\\n#b \"/*\"\nint c;"), ["A||( b ) # b \"/*\""]);
+    assert_eq!(statements("#define A(b /* ) */, c) c"), ["A|(b /* ) */, c)|c"]);
     assert_eq!(statements("#define\n#define 1\n#define A(b\n#include <c\n#include"), [""; 0]);
 }
 

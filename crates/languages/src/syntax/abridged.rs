@@ -1,12 +1,13 @@
 //! A shorter text with the same tokens, and the way back to the offsets of the whole one.
 //!
 //! Tree-sitter's lexers take several calls for each character, and block comments, padding and the
-//! tails of names are most of a large C or Java project. It prices its recovery from an error
-//! by the bytes that it skips, so a broken file may come out otherwise than it would whole.
+//! tails of names are most of a large C or Java project.
 
 use std::{borrow::Cow, ops::Range};
 
 use codefathom_model::Span;
+
+use crate::preprocess::{is_continued, raw_string_end};
 
 /// This much of a word is kept, which is more than any keyword or escape has.
 const LONGEST_WORD: usize = 20;
@@ -75,9 +76,14 @@ impl<'t> Abridged<'t> {
                     text[at..].iter().take_while(|&&it| is_word(it) || b".'".contains(&it)).count();
             } else if is_word(byte) {
                 at += text[at..].iter().take_while(|&&it| is_word(it)).count();
+                if let Some(end) = raw_string_end(text, start..at) {
+                    // Its two fences must stay alike.
+                    at = end;
+                    continue;
+                }
                 let is_name = at - start > SHORTEST_CUT && is_surely_a_name(text, start..at);
                 leave_out(start + if is_name { 1 } else { LONGEST_WORD }..at);
-            } else if byte == b'\n' && !is_continued(&text[..start]) {
+            } else if byte == b'\n' && !is_continued(text, start) {
                 at += text[at..].iter().take_while(|it| it.is_ascii_whitespace()).count();
                 leave_out(start + 2..at);
             } else if is_blank(byte) {
@@ -119,21 +125,18 @@ fn opens_comment(text: &[u8], at: usize) -> bool {
     text[at..].starts_with(b"/*") && text[..at].last().is_none_or(u8::is_ascii_whitespace)
 }
 
-/// Whether one letter can stand for `word`: it is no keyword, no escape, and no part of the fence
-/// around a raw string.
+/// Whether one letter can stand for `word`: it is no keyword and no escape, and the letter would be
+/// no prefix of a literal.
 fn is_surely_a_name(text: &[u8], word: Range<usize>) -> bool {
     let (before, after) = (text[..word.start].last(), text.get(word.end));
     let word = &text[word];
     word.iter().any(|&it| it == b'_' || it.is_ascii_uppercase())
         && !(word.starts_with(b"_") || word.ends_with(b"_t") || ODD_KEYWORDS.contains(&word))
-        && !matches!(before, Some(b'\\' | b'"'))
+        && before != Some(&b'\\')
         && !matches!(after, Some(b'"' | b'\''))
 }
 
-fn is_continued(line: &[u8]) -> bool {
-    matches!(line, [.., b'\\'] | [.., b'\\', b'\r'])
-}
-
+/// Of other characters, only the grammar knows which may be in a name.
 fn is_word(byte: u8) -> bool {
     static IS_WORD: [bool; 256] = {
         let (mut table, mut byte) = ([false; 256], 0u8);
@@ -170,8 +173,7 @@ mod tests {
 
     #[test]
     fn what_is_not_surely_a_name_or_a_gap_is_kept() {
-        let text =
-            "__asm__ uint8_t co_await FALSE return '\\U0001F600' R\"my_tag()my_tag\" // \\\n\na";
+        let text = "__asm__ uint8_t co_await FALSE return '\\U0001F600' R\"-MY_TAG(a_name)-MY_TAG\" Long_name\"\" // \\\n\na";
         assert_eq!(&*Abridged::new(text).bytes, text.as_bytes());
     }
 

@@ -71,7 +71,10 @@ impl Grammar {
         if self.abridges {
             let abridged = Abridged::new(text);
             let tree = self.parse_as(text, &abridged).ok();
-            if let Some(tree) = tree.filter(|it| abridged.is_borne_out_by(&it.comments)) {
+            // Tree-sitter prices a recovery by the bytes that it skips, so that needs them all.
+            let is_sound =
+                |it: &Tree| it.errors.is_empty() && abridged.is_borne_out_by(&it.comments);
+            if let Some(tree) = tree.filter(is_sound) {
                 return Ok(tree);
             }
         }
