@@ -360,3 +360,23 @@ fn a_budget_shortens_the_lists() {
     assert_eq!(few["totals"], all["totals"]);
     assert!(all.to_string().len() > 2400 && few.to_string().len() <= 2400, "{few}");
 }
+
+#[test]
+fn a_name_is_not_missed_between_two_files_that_only_look_like_c() {
+    let (header, user) = ("int url;\n", "#include \"a.h\"\nint f(void) { return url; }\n");
+    let [odd_header, odd_user] = [header, user].map(|it| format!("{it}@interface A : B\n@end\n"));
+    assert_eq!(
+        after_edit(&[("a.h", &odd_header), ("b.h", user)], header, ""),
+        ["b.h 2 removed url"]
+    );
+    assert_eq!(after_edit(&[("a.h", &odd_header), ("b.h", &odd_user)], header, ""), NONE);
+}
+
+#[test]
+fn a_new_signature_that_seems_to_break_nothing_says_what_was_not_checked() {
+    let sandbox = repository(&[("a.go", "package a\nfunc f() {}\nfunc g() { f() }\n")]);
+    replace(&sandbox, "a.go", "func f() {}", "func f() { g() }");
+    assert!(!sandbox.run("review").answer().contains("need a compiler"));
+    replace(&sandbox, "a.go", "func f() {", "func f() (int, error) {");
+    assert!(sandbox.run("review").answer().contains("need a compiler"));
+}

@@ -43,6 +43,7 @@ fn a_member_with_a_body_demands_nothing() {
     let files = &[("src/a.rs", "pub trait Store { fn get(&self); }\n"), ("src/lib.rs", app)];
     assert_eq!(after_edit(files, ";", "; fn put(&self);"), ["src/lib.rs 2 unimplemented put"]);
     assert_eq!(after_edit(files, ";", "; fn put(&self) {}"), NONE);
+    assert_eq!(after_edit(files, ";", "; with_body! { fn put(&self); }"), NONE);
 }
 
 #[test]
@@ -118,4 +119,62 @@ fn cpp_holds_only_the_classes_that_are_constructed() {
     let files = &[("a.hpp", "struct Store { virtual void get(int key) = 0; };\n"), ("b.cpp", app)];
     assert_eq!(after_edit(files, "int key", "int key, int age"), ["b.cpp 2 unimplemented get"]);
     assert_eq!(after_edit(files, "= 0;", "= 0; virtual void put() {}"), NONE);
+}
+
+#[test]
+fn an_implementation_that_changes_is_held_to_its_interface() {
+    let app = "package a\ntype Disk struct{}\nfunc (Disk) Get() {}\nvar _ Store = Disk{}\n";
+    let files = &[("b.go", app), ("a.go", "package a\ntype Store interface{ Get() }\n")];
+    for now in ["func (Disk) Get(key string) {}", "func (Disk) Fetch() {}", ""] {
+        assert_eq!(after_edit(files, "func (Disk) Get() {}", now), ["b.go 2 unimplemented Get"]);
+    }
+    assert_eq!(after_edit(files, "(Disk) Get", "(disk Disk) Get"), NONE);
+
+    let app = "import { Store } from './a';\nclass Disk implements Store { get() {} }\n";
+    let files = &[("b.ts", app), ("a.ts", "export interface Store { get(): void; }\n")];
+    assert_eq!(after_edit(files, "get()", "get(key: string)"), ["b.ts 2 unimplemented get"]);
+    assert_eq!(after_edit(files, "get()", "get(key?: string)"), NONE);
+}
+
+#[test]
+fn what_is_marked_as_an_override_needs_a_member_above_it() {
+    let base = ("Base.java", "class Base { void get(int key) {} void put(int a, int b) {} }\n");
+    let heir = ("Disk.java", "class Disk extends Base {\n@Override void get(int key) {} }\n");
+    let orphan = ["Disk.java 2 overrides_nothing get"];
+    assert_eq!(after_edit(&[heir, base], "int key", "int key, int age"), orphan);
+    assert_eq!(after_edit(&[base, heir], "int key", ""), orphan);
+    assert_eq!(after_edit(&[base, heir], "void get(int key) {}", ""), orphan);
+    assert_eq!(after_edit(&[heir, base], "int key", "int name"), NONE);
+    assert_eq!(after_edit(&[heir, base], "@Override void get(int key)", "void get()"), NONE);
+    assert_eq!(after_edit(&[heir, base], "get(int key)", "put(int a, int b)"), NONE);
+
+    let base = ("Base.java", "class Base extends some.Library { void get(int key) {} }\n");
+    assert_eq!(after_edit(&[base, heir], "void get(int key) {}", ""), NONE);
+}
+
+#[test]
+fn an_override_that_is_left_as_it_was_does_not_excuse_a_call_of_its_base() {
+    let base = "abstract class Base { abstract void get(int key);\nvoid run() { get(1); } }\n";
+    let files =
+        &[("Base.java", base), ("Disk.java", "class Disk extends Base { void get(int key) {} }")];
+    assert_eq!(
+        after_edit(files, "int key", "int key, int age"),
+        ["Base.java 2 signature get", "Disk.java 1 unimplemented get"]
+    );
+}
+
+#[test]
+fn a_definition_is_held_to_its_prototype() {
+    let source = ("a.c", "#include \"a.h\"\nint get(int key) { return 1; }\n");
+    let files = &[source, ("a.h", "\n\nint get(int key);\n")];
+    assert_eq!(after_edit(files, "int key", "int key, int age"), ["a.h 3 signature get"]);
+    assert_eq!(after_edit(files, "int key", "int name"), NONE);
+    assert_eq!(after_edit(&[source, ("a.h", "int get();\n")], "int key", "int key, int age"), NONE);
+}
+
+#[test]
+fn a_macro_that_another_exports_is_not_hidden() {
+    let own = "#[macro_export]\nmacro_rules! pick { () => {} }\n";
+    let files = &[("src/a.rs", own), ("src/lib.rs", "mod a;\nfn f() { crate::pick!(); }\n")];
+    assert_eq!(after_edit(files, own, "exported! { macro_rules! pick { () => {} } }\n"), NONE);
 }

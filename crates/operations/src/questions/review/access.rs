@@ -8,7 +8,7 @@ use rustc_hash::FxHashSet;
 
 use super::{BreakCause, BrokenReference, change::Change};
 use crate::{
-    Code, Side,
+    Code, Kind, Side,
     code::{DeclRef, File, tokens},
     error::Result,
     graph::Lineage,
@@ -71,7 +71,10 @@ impl Access {
         let (outline, dialect) = (file.outline, file.dialect().name);
         let parent = outline[symbol.decl].parent;
         let is_in_interface = parent.is_some_and(|it| outline[it].kind == DeclKind::Interface);
-        if is_in_interface || !matches!(dialect, "script" | "java" | "csharp" | "rust") {
+        // Another macro may export one, and its scope goes by the order of the text.
+        let is_macro = code.symbol_kind(symbol)? == Kind::Macro;
+        if is_in_interface || is_macro || !matches!(dialect, "script" | "java" | "csharp" | "rust")
+        {
             return Ok(Self::Open);
         }
         let is_function = outline[symbol.decl].kind.is_function();

@@ -8,7 +8,7 @@ use codefathom_model::{
 
 use super::change::Change;
 use crate::{
-    Code,
+    Code, Side,
     code::{DeclRef, File},
     error::Result,
     graph::Lineage,
@@ -51,6 +51,9 @@ pub(super) fn callees(
             let mut found = after.namesakes(file, site)?.to_vec();
             if let Some(owner) = before.owner(was)?.and_then(|it| change.forward(it)) {
                 let (mut lineage, mut kept) = (Lineage::new(after), Vec::new());
+                // A call that saw one of these would have been bound to it.
+                let below = Lineage::new(before).all(was, Side::Below)?;
+                found.retain(|&it| below.iter().all(|kin| Some(kin.symbol) != change.backward(it)));
                 for function in found {
                     let is_near = match after.owner(function)? {
                         Some(other) => {
@@ -87,7 +90,7 @@ fn constructors(code: &Code, class: DeclRef) -> Result<Vec<DeclRef>> {
 }
 
 /// Whether a function says that it overrides another, which calls may reach in its place.
-fn overrides(code: &Code, function: DeclRef) -> Result<bool> {
+pub(super) fn overrides(code: &Code, function: DeclRef) -> Result<bool> {
     if !code.kind(function)?.is_function() {
         return Ok(false);
     }

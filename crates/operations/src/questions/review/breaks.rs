@@ -2,7 +2,8 @@
 //!
 //! A wrong alarm is worse than a missing one. So a reference counts only if it was bound before,
 //! and now either surely leads nowhere or passes arguments that fitted and no longer do.
-//! [`access`] adds those to what is now hidden, and [`contracts`] the types that lack a member.
+//! [`access`] adds those to what is now hidden, [`contracts`] the types that lack a member, and
+//! [`mismatches`] the overrides and prototypes that have lost their partners.
 
 use codefathom_model::{
     Cause, DeclId, DeclKind, Expr, FileId, GuardKind, ImportId, ImportKind, ImportTarget, Key,
@@ -14,7 +15,7 @@ use super::{
     BreakCause, BrokenReference, ChangeKind, access,
     arity::{Arguments, Parameters, callees},
     change::Change,
-    contracts,
+    contracts, mismatches,
     suspects::{Suspect, is_lost, suspects},
 };
 use crate::{
@@ -39,7 +40,8 @@ pub(super) fn broken(change: &Change, files: &[FileId]) -> Result<Vec<BrokenRefe
         suspects(&File::open(sides.0, old)?, &File::open(sides.1, new)?, &changed)
     })?;
 
-    let mut broken = [access::denied(change)?, contracts::unmet(change)?].concat();
+    let mut broken =
+        [access::denied(change)?, contracts::unmet(change)?, mismatches::parted(change)?].concat();
     for (&(old, new), suspects) in pairs.iter().zip(found) {
         let judge = Judge { change, old: before.file(old)?, new: after.file(new)? };
         judge.imports(&mut broken)?;
@@ -147,7 +149,11 @@ impl Judge<'_, '_> {
     fn is_surely_lost(&self, site: &Reference, target: DeclRef) -> Result<bool> {
         let (change, dialect) = (self.change, self.new.dialect());
         let (name, is_gone) = (self.new.spelling(site), change.fate(target)?.is_some());
-        if is_gone && self.may_be_generated(name, target)? {
+        // In what only looks like C, such as Objective-C, neither end need be what it seems.
+        let are_misread = dialect.name == "c"
+            && !self.new.outline.errors.is_empty()
+            && !change.before.file(target.file)?.outline.errors.is_empty();
+        if are_misread || is_gone && self.may_be_generated(name, target)? {
             return Ok(false);
         }
         Ok(match site.outcome {

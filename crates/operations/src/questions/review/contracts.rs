@@ -14,11 +14,11 @@ use crate::{
     graph::Lineage,
 };
 
-/// One for each type and each new or altered member that it does not implement.
+/// One for each type and each member that it does not implement, where either has changed.
 pub(super) fn unmet(change: &Change) -> Result<Vec<BrokenReference>> {
     let Change { before, after, .. } = change;
     let (mut lineage, mut broken) = (Lineage::new(after), Vec::new());
-    for demand in new_demands(change)? {
+    for demand in demands_in_doubt(change)? {
         let Some(contract) = after.owner(demand)? else { continue };
         for class in bound_by(after, &mut lineage, contract)? {
             if !change.unread.contains(&class.file) && lacks(after, class, demand)? {
@@ -35,8 +35,9 @@ pub(super) fn unmet(change: &Change) -> Result<Vec<BrokenReference>> {
     Ok(broken)
 }
 
-fn new_demands(change: &Change) -> Result<Vec<DeclRef>> {
-    let mut members = Vec::new();
+/// Those that are new or altered, and those that an altered or removed member has met so far.
+fn demands_in_doubt(change: &Change) -> Result<Vec<DeclRef>> {
+    let (mut members, mut then) = (Vec::new(), Lineage::new(change.before));
     for edit in &change.symbols {
         if let Some(new) = edit.new {
             members.push(new);
@@ -44,7 +45,13 @@ fn new_demands(change: &Change) -> Result<Vec<DeclRef>> {
                 members.extend(change.after.members(new)?);
             }
         }
+        if let Some(old) = edit.old.filter(|_| edit.kind != ChangeKind::Body) {
+            let met = then.all(old, Side::Above)?;
+            members.extend(met.iter().filter_map(|it| change.forward(it.symbol)));
+        }
     }
+    members.sort_unstable();
+    members.dedup();
     let mut demands = Vec::new();
     for member in members {
         demands.extend(is_demand(change.after, member)?.then_some(member));
@@ -72,7 +79,12 @@ fn is_demand(code: &Code, member: DeclRef) -> Result<bool> {
         || is_in_interface
             && match dialect.name {
                 "script" => true,
-                "rust" => text.ends_with(';') && !text.contains("#[cfg"),
+                "rust" => {
+                    text.ends_with(';')
+                        && !text.contains("#[cfg")
+                        // A macro that is given the head may add a body.
+                        && !may_gain_members(file, decl.parent.unwrap_or(DeclId::MODULE))?
+                }
                 "csharp" => {
                     let most_braces = usize::from(decl.kind != Method);
                     !decl.flags.contains(Flags::STATIC)
@@ -172,7 +184,7 @@ fn lacks(code: &Code, class: DeclRef, demand: DeclRef) -> Result<bool> {
 }
 
 /// Whether a decorator, a generator or a macro may add to a type or to a block of its members.
-fn may_gain_members(file: &File, holder: DeclId) -> Result<bool> {
+pub(super) fn may_gain_members(file: &File, holder: DeclId) -> Result<bool> {
     let (decl, source) = (&file.outline[holder], file.source()?);
     Ok(match file.dialect().name {
         "java" => source.all().contains("import lombok") || source.all().contains("@lombok"),
@@ -227,7 +239,7 @@ fn parameters(file: &File, function: DeclId) -> Result<Vec<Flags>> {
 }
 
 /// What a written type names in the project.
-fn meaning(file: &File, written: NodeId) -> Result<Option<DeclRef>> {
+pub(super) fn meaning(file: &File, written: NodeId) -> Result<Option<DeclRef>> {
     let named = match file.body()?[written].expr {
         Expr::Apply { generic, .. } => generic,
         Expr::Index { object, .. } if file.dialect().name == "python" => object,

@@ -14,6 +14,7 @@ mod docs;
 mod findings;
 mod go_uses;
 mod items;
+mod mismatches;
 mod pairing;
 mod render;
 mod report;

@@ -9,6 +9,9 @@ use serde::Serialize;
 use super::{Review, risk};
 use crate::{CoveringTest, CycleEdge, Risk, Symbol, Violation, vocabulary::words};
 
+const NOT_CHECKED: &str =
+    "Arguments were checked by number and name. Types, results and fields need a compiler.";
+
 words! {
     /// How a review is written.
     #[derive(Default)]
@@ -60,6 +63,8 @@ words! {
         Hidden = "hidden",
         /// The type lacks a member that its interface or abstract class now demands.
         Unimplemented = "unimplemented",
+        /// The member is marked as an override, and there is no longer one above it.
+        OverridesNothing = "overrides_nothing",
     }
 }
 
@@ -275,6 +280,11 @@ impl Reviewed {
 
     /// Works out the risks and the totals.
     pub(super) fn conclude(&mut self) {
+        if self.broken.is_empty()
+            && self.symbols.iter().any(|it| it.change == ChangeKind::Signature)
+        {
+            self.notes.push(NOT_CHECKED.to_owned());
+        }
         self.modules = risk::by_module(self);
         self.risk = self.modules.first().map(|it| it.risk);
         self.totals =
