@@ -136,10 +136,14 @@ pub fn build() -> Command {
     root.subcommands(commands.into_iter().map(|(_, command)| command))
 }
 
+/// The command that the process's arguments seem to name, before they are parsed.
+pub fn called(commands: &Command) -> Option<&Command> {
+    env::args_os().skip(1).find_map(|word| commands.find_subcommand(word))
+}
+
 /// The process's arguments. A pasted query may start with a dash, but unlike a flag it has a space.
 pub fn arguments(commands: &Command) -> impl Iterator<Item = OsString> + use<> {
-    let command = env::args_os().skip(1).find(|word| commands.find_subcommand(word).is_some());
-    let takes_query = command.is_some_and(|name| name == "search" || name == "explore");
+    let takes_query = matches!(called(commands).map(Command::get_name), Some("search" | "explore"));
     env::args_os().map(move |argument| {
         let is_prose = |text: &&str| {
             text.starts_with('-')

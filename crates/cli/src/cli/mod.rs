@@ -10,6 +10,7 @@ mod input;
 mod lsp;
 #[cfg(feature = "mcp")]
 mod mcp;
+mod misuse;
 mod progress;
 
 use std::{
@@ -49,9 +50,9 @@ pub fn main() -> ExitCode {
     // Read apart from the rest, since it also decides how a wrong call is reported.
     let json =
         env::args_os().take_while(|argument| argument != "--").any(|argument| argument == "--json");
-    let commands = command::build();
-    let arguments = command::arguments(&commands);
-    let outcome = match commands.try_get_matches_from(arguments) {
+    let mut commands = command::build();
+    let matches = commands.try_get_matches_from_mut(command::arguments(&commands));
+    let outcome = match matches.map_err(|it| misuse::reworded(it, command::called(&commands))) {
         Ok(matches) => run(&matches),
         Err(wrong) if json && wrong.use_stderr() => Err(wrong_call(wrong)),
         Err(help_or_wrong) => {

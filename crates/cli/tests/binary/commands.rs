@@ -223,3 +223,13 @@ fn wiring_follows_edits_as_a_cold_index_would() {
         assert_eq!(sandbox.run("export").answer(), sandbox.cold("export"));
     }
 }
+
+#[test]
+fn a_wrong_call_gets_only_a_tip_that_helps() {
+    let said = |line| Sandbox::new().run(line).stderr;
+    assert_eq!(said("callers send --depth 0"), "error: '--depth <N>' must be at least 1\n");
+    assert!(said("dead pkg").contains("use '--in pkg'"));
+    assert!(said("callers send --dept 2").contains("a similar argument exists: '--depth'"));
+    assert!(!said("review --concise").contains("as a value"));
+    assert!(said("grep --zzz").contains("use '-- --zzz'"));
+}

@@ -152,7 +152,7 @@ pub(crate) fn cause_words(cause: Cause) -> (&'static str, &'static str) {
         Cause::MissingModule => ("missing_module", "the module is not in the index"),
         Cause::NotExported => ("not_exported", "the module does not export the name"),
         Cause::Ambiguous => ("ambiguous", "several files declare the name globally"),
-        Cause::UnknownOverload => ("unknown_overload", "several overloads fit the arguments"),
+        Cause::UnknownOverload => ("unknown_overload", "the arguments single out no overload"),
         Cause::TooDeep => ("too_deep", "inference went too deep"),
     }
 }

@@ -1,13 +1,14 @@
 //! `path`: the shortest chains of calls from one symbol to another, or of imports between files.
 
-use codefathom_model::DeclId;
+use codefathom_model::{DeclId, Role};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Answer, Code, Filter, Group, List, Operation, Page, Site, Symbol, Text, Tier,
+    Answer, Code, Filter, Group, Kind, List, Operation, Page, Site, Symbol, Text, Tier,
+    code::DeclRef,
     error::Result,
-    graph::{ChainSearch, Edge, MOST_CHAINS, Means},
+    graph::{ChainSearch, Edge, Graph, Hit, MOST_CHAINS, Means},
     list::Results,
     naming,
     site::Detail,
@@ -103,6 +104,7 @@ impl Operation for CallPath {
             chains = search.shortest(&[to], &[from])?;
         }
 
+        let handed_on = if leads_there { None } else { use_as_value(code, to)? };
         let (from, to) = (code.brief(from)?, code.brief(to)?);
         let (reversed, mut notes) = (!leads_there && !chains.is_empty(), Vec::new());
         if !leads_there {
@@ -113,6 +115,9 @@ impl Operation for CallPath {
                 let calls = count(passed_over, "possible call");
                 notes.push(format!("The search passed over {calls}: --possible follows them."));
             }
+            notes.extend(handed_on.map(|at| {
+                format!("{} is used as a value, as at {at}, and may be called through that.", to.id)
+            }));
         }
         if chains.len() == MOST_CHAINS {
             notes.push(format!("The search stopped at {MOST_CHAINS} chains."));
@@ -130,6 +135,17 @@ impl Operation for CallPath {
             reversed,
         })
     }
+}
+
+/// The first place where a function is named without being called.
+fn use_as_value(code: &Code, function: DeclRef) -> Result<Option<String>> {
+    if !matches!(code.symbol_kind(function)?, Kind::Function | Kind::Method) {
+        return Ok(None);
+    }
+    let uses = Graph::new(code).uses(function)?;
+    let reads = uses.iter().filter(|it| it.reference.role == Role::Read);
+    let Some((file, offset)) = reads.map(Hit::position).min() else { return Ok(None) };
+    Ok(Some(format!("{}:{}", code.path(file), code.file(file)?.source()?.line(offset))))
 }
 
 pub(crate) fn step(code: &Code, edge: &Edge, detail: Detail) -> Result<Step> {

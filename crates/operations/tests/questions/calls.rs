@@ -215,3 +215,12 @@ fn a_meaning_without_callers_is_still_named() {
     assert!(text.contains("\nNo caller is listed for b.py#f.\n"), "{text}");
     assert!(!Project::new(SHOP).text("callers save").contains("No caller"));
 }
+
+#[test]
+fn a_path_that_is_not_found_says_where_its_end_is_handed_on() {
+    let text =
+        "void set(void) {}\nvoid (*table[])(void) = { set };\nvoid run(void) { table[0](); }";
+    let project = Project::new(&[("a.c", text)]);
+    assert!(project.text("path run set").contains("a.c#set is used as a value, as at a.c:2"));
+    assert!(!project.text("path set run").contains("used as a value"));
+}

@@ -104,3 +104,11 @@ fn a_cycle_that_leaves_the_filters_is_not_denied() {
     let text = project.text("cycles --in a.ts");
     assert!(text.starts_with("No file is in a cycle that stays within the filters."), "{text}");
 }
+
+#[test]
+fn uses_without_an_import_are_said_not_to_count() {
+    let java = Project::new(&[("A.java", "class A { B b; }"), ("B.java", "class B { A a; }")]);
+    assert!(java.text("cycles").contains("Uses that need no import"));
+    let script = Project::new(&[("a.ts", "import './b';"), ("b.ts", "")]);
+    assert!(!script.text("cycles").contains("Uses that need no import"));
+}

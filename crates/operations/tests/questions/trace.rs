@@ -164,3 +164,23 @@ fn a_factory_narrows_dispatch_to_what_it_constructs() {
     )]);
     assert_eq!(project.rows("trace Timer.run", "id via")[1..], ["App.java#Wall.tick() injection"]);
 }
+
+#[test]
+fn guards_say_what_they_negate_and_where_they_are_cut() {
+    let text = "function g() {} function h() {}\nfunction f(a, b) {\n\
+                if (a) {} else g();\nif (a) if (b) if (a) if (b) if (a > b) h(); }";
+    let traced = Project::new(&[("a.js", text)]).text("trace f");
+    assert!(traced.contains("g  a.js:1  else of a\n"), "{traced}");
+    assert!(traced.contains("h  a.js:1  … > if b > if a > if b > if a > b\n"), "{traced}");
+}
+
+#[test]
+fn of_many_overrides_those_in_tests_are_the_first_to_go() {
+    let heir = |name| format!("class {name}(Base):\n  def run(self): ...\n");
+    let base = "class Base:\n  def run(self): ...\ndef f(it: Base): it.run()\n";
+    let own = base.to_owned() + &["A", "B", "C", "D", "E", "F"].map(heir).concat();
+    let double = "from shop import Base\n".to_owned() + &heir("Double");
+    let traced = Project::new(&[("a_test.py", &double), ("shop.py", &own)]).text("trace f");
+    assert!(traced.contains("F.run") && !traced.contains("Double"), "{traced}");
+    assert!(traced.contains("or 1 more") && traced.contains("`hierarchy`"), "{traced}");
+}

@@ -18,6 +18,9 @@ use crate::{
     vocabulary::words,
 };
 
+const WITHOUT_IMPORT: &str =
+    "Uses that need no import, as within a package, do not count among files.";
+
 words! {
     /// What a cycle is made of.
     #[derive(Default)]
@@ -31,6 +34,7 @@ words! {
         /// The folders that have a manifest, likewise.
         Package = "package",
         /// Functions, by their calls.
+        #[value(alias = "symbol")]
         Function = "function",
     }
 }
@@ -129,6 +133,7 @@ impl Operation for Cycles {
             let is_narrowed = sources.iter().any(|&it| !scope.admits(code.info(it)));
             let within = if is_narrowed { " that stays within the filters" } else { "" };
             notes.push(format!("No {level} is in a cycle{within}.{left_out}"));
+            notes.extend(tangles.leaves_out_implicit.then(|| WITHOUT_IMPORT.to_owned()));
         }
         let describe = |knot: &&Knot| {
             let mut cycle = Cycle::of(code, &tangles, knot, level)?;
@@ -175,7 +180,9 @@ impl Cycle {
                 text.end();
             }
             if self.cuts.len() > SHOWN {
-                text.gap().dim(format_args!("and {} more", self.cuts.len() - SHOWN)).end();
+                text.gap()
+                    .dim(format_args!("and {} more, which --json lists", self.cuts.len() - SHOWN))
+                    .end();
             }
         }
     }

@@ -40,6 +40,8 @@ pub(crate) struct Tangles<'a> {
     ends: Vec<(usize, usize)>,
     places: Vec<(FileId, u32)>,
     pub knots: Vec<Knot>,
+    /// Whether files use each other without an import, and that was not counted.
+    pub leaves_out_implicit: bool,
 }
 
 impl<'a> Tangles<'a> {
@@ -50,19 +52,25 @@ impl<'a> Tangles<'a> {
         admits: impl Fn(&FileInfo) -> bool,
     ) -> Result<Self> {
         let admits = |file: FileId| admits(code.info(file));
-        Ok(Self::of(match reading.level {
-            CycleLevel::Function => calls(code, admits)?,
-            _ => imports(code, reading, admits)?,
-        }))
+        match reading.level {
+            CycleLevel::Function => Ok(Self::of(calls(code, admits)?, false)),
+            _ => imports(code, reading, admits),
+        }
     }
 
-    fn of(edges: Edges<'a>) -> Self {
+    fn of(edges: Edges<'a>, leaves_out_implicit: bool) -> Self {
         let mut nodes: Vec<_> = edges.keys().flat_map(|&(from, to)| [from, to]).collect();
         nodes.sort_unstable();
         nodes.dedup();
         let number = |node| nodes.partition_point(|&it| it < node);
         let ends: Vec<_> = edges.keys().map(|&(from, to)| (number(from), number(to))).collect();
-        Self { knots: knots(&ends), ends, places: edges.into_values().collect(), nodes }
+        Self {
+            knots: knots(&ends),
+            ends,
+            places: edges.into_values().collect(),
+            nodes,
+            leaves_out_implicit,
+        }
     }
 
     /// A node's path or id.
@@ -105,7 +113,7 @@ fn imports<'a>(
     code: &Code<'a>,
     reading: Reading,
     admits: impl Fn(FileId) -> bool,
-) -> Result<Edges<'a>> {
+) -> Result<Tangles<'a>> {
     let manifests = code.infos().filter(|(_, info)| manifests::reader(&info.path).is_some());
     let mut packages: Vec<_> = manifests.map(|(_, info)| paths::parent(&info.path)).collect();
     packages.sort_unstable();
@@ -124,8 +132,9 @@ fn imports<'a>(
 
     let mut files = code.sources();
     files.retain(|&file| admits(file));
-    let mut edges = Edges::new();
+    let (mut edges, mut leaves_out_implicit) = (Edges::new(), false);
     for need in needs(code, &files)? {
+        leaves_out_implicit |= reading.level == CycleLevel::File && need.is_implicit;
         let is_wanted = match need.timing {
             Timing::Eager => true,
             Timing::Lazy => reading.lazy,
@@ -139,5 +148,5 @@ fn imports<'a>(
             edges.entry((node(need.from), node(to))).or_insert((need.from, need.offset));
         }
     }
-    Ok(edges)
+    Ok(Tangles::of(edges, leaves_out_implicit))
 }

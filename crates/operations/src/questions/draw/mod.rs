@@ -31,6 +31,7 @@ words! {
     /// What the boxes of a drawing are.
     DrawLevel {
         /// Symbols, grouped by file.
+        #[value(alias = "function")]
         Symbol = "symbol",
         /// Files, grouped by folder.
         File = "file",

@@ -79,6 +79,7 @@ words! {
     /// What [`Hotspots`] ranks.
     HotspotLevel {
         /// Functions and types.
+        #[value(alias = "function")]
         Symbol = "symbol",
         /// Files.
         File = "file",

@@ -181,7 +181,7 @@ pub struct TraceStep {
 pub struct TraceGuard {
     /// What kind it is.
     pub kind: Control,
-    /// A keyword such as `if` or `else`, and then the condition as it is written.
+    /// A keyword such as `if` or `else of`, and then the condition as it is written.
     pub text: String,
 }
 
@@ -265,6 +265,9 @@ impl Trace {
         } else if deepest == 0 {
             notes.push("It makes no call that is bound within the project.".to_owned());
         }
+        if tree.branches.iter().any(|it| it.other_overrides > 0) {
+            notes.push("`hierarchy` of a member lists all its overrides.".to_owned());
+        }
         if tree.passed_over > 0 {
             notes.push(format!(
                 "It passed over {}: --possible follows them.",
@@ -290,8 +293,11 @@ impl TraceStep {
                     GuardKind::Try | GuardKind::Catch | GuardKind::Finally => Control::Handler,
                 };
                 let condition = clip(file.code(guard.condition)?, LONGEST_CONDITION);
-                let text =
-                    format!("{} {condition}", keyword(file, guard, &condition)?).trim().to_owned();
+                let text = match keyword(file, guard, &condition)? {
+                    // `else ready` would read as `else if ready`.
+                    "else" if !condition.is_empty() => format!("else of {condition}"),
+                    word => format!("{word} {condition}").trim().to_owned(),
+                };
                 guards.push(TraceGuard { kind, text });
             }
         }

@@ -4,7 +4,7 @@ use std::{cmp::Reverse, rc::Rc};
 
 use codefathom_frameworks::{Advice, AdviceKind, Edge, EdgeKind, Route, Topic};
 use codefathom_model::{
-    DeclId, DeclKind, Expr, FileId, Flags, Guard, GuardKind, NodeId, Role, Span,
+    DeclId, DeclKind, Expr, FileId, FileRole, Flags, Guard, GuardKind, NodeId, Role, Span,
 };
 use rustc_hash::FxHashMap;
 
@@ -15,8 +15,6 @@ use crate::{
     error::Result,
     graph::{Call, Graph},
 };
-
-const MOST_GUARDS: usize = 4;
 
 /// One way in which control goes on.
 #[derive(Debug, Clone)]
@@ -133,7 +131,7 @@ impl<'c, 'a> Moves<'c, 'a> {
                 .take_while(|it| place == file.id && it.region.start >= own.start);
             // To run under a handler is no condition.
             let mut guards: Vec<_> =
-                inside.filter(|it| it.kind != GuardKind::Try).take(MOST_GUARDS).copied().collect();
+                inside.filter(|it| it.kind != GuardKind::Try).copied().collect();
             guards.reverse();
             Ok(guards)
         };
@@ -200,7 +198,10 @@ impl<'c, 'a> Moves<'c, 'a> {
                 it.flags.intersects(Flags::BODILESS | Flags::ABSTRACT) || it.kind == DeclKind::Field
             })
         };
-        for &to in targets.iter().chain(&call.overrides) {
+        // Only the first few are listed, and a test's double says least.
+        let mut overrides = call.overrides.clone();
+        overrides.sort_by_key(|it| code.info(it.file).role == FileRole::Test);
+        for &to in targets.iter().chain(&overrides) {
             let is_written = targets.contains(&to);
             let runs = match &injected {
                 Some(injected) => injected.contains(&to),
