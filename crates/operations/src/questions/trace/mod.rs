@@ -12,7 +12,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use self::{
-    moves::{Move, Moves},
+    moves::{MOST_GUARDS, Move, Moves},
     tree::{Branch, Tree},
 };
 use crate::{
@@ -165,6 +165,9 @@ pub struct TraceStep {
     /// What the call depends on within its function, from the outside in.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub guards: Vec<TraceGuard>,
+    /// Whether it has more guards further out.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub more_guards: bool,
     /// How many times in a row it is called.
     pub times: u32,
     /// How many more overrides the call may reach, which are not listed.
@@ -283,10 +286,11 @@ impl Trace {
 impl TraceStep {
     fn of(code: &Code, branch: &Branch, concise: bool) -> Result<Self> {
         let (by, mut guards, mut site_line) = (&branch.by, Vec::new(), None);
+        let left_out = by.guards.len().saturating_sub(MOST_GUARDS);
         if let Some((file, offset)) = by.site {
             let file = code.file(file)?;
             site_line = Some(file.source()?.line(offset));
-            for guard in by.guards.iter().filter(|_| !concise) {
+            for guard in by.guards[left_out..].iter().filter(|_| !concise) {
                 let kind = match guard.kind {
                     GuardKind::If | GuardKind::Else | GuardKind::Case => Control::Branch,
                     GuardKind::Loop => Control::Loop,
@@ -310,6 +314,7 @@ impl TraceStep {
             site_file: by.site.map(|it| code.path(it.0).to_owned()),
             site_line,
             guards,
+            more_guards: left_out > 0 && !concise,
             times: branch.again + 1,
             other_overrides: Some(branch.other_overrides).filter(|&it| it > 0),
             folded: branch.fold,

@@ -16,6 +16,9 @@ use crate::{
     graph::{Call, Graph},
 };
 
+/// How many are shown, from the inside. A move has one more, which tells that there are others.
+pub(super) const MOST_GUARDS: usize = 4;
+
 /// One way in which control goes on.
 #[derive(Debug, Clone)]
 pub(super) struct Move {
@@ -130,8 +133,11 @@ impl<'c, 'a> Moves<'c, 'a> {
                 .guards_at(offset)?
                 .take_while(|it| place == file.id && it.region.start >= own.start);
             // To run under a handler is no condition.
-            let mut guards: Vec<_> =
-                inside.filter(|it| it.kind != GuardKind::Try).copied().collect();
+            let mut guards: Vec<_> = inside
+                .filter(|it| it.kind != GuardKind::Try)
+                .take(MOST_GUARDS + 1)
+                .copied()
+                .collect();
             guards.reverse();
             Ok(guards)
         };

@@ -5,19 +5,14 @@ use std::fmt::Write;
 use super::{Control, Fold, TraceFormat, TraceGuard, TraceStep, Traced, Via};
 use crate::{Answer, Format, Kind, Text, Tier, mermaid::escaped};
 
-/// A line shows this many, from the inside.
-const MOST_GUARDS: usize = 4;
-
 impl Answer for Traced {
     fn render(&self, text: &mut Text) {
         for step in &self.list.results {
             text.plain("  ".repeat(step.depth as usize)).strong(step.title());
             text.gap().place(&step.symbol.file, step.symbol.line);
             text.marks(step.marks());
-            let mut guards = Vec::from_iter(step.guards.iter().map(|it| &*it.text));
-            if guards.len() > MOST_GUARDS {
-                guards.splice(..guards.len() - MOST_GUARDS, ["…"]);
-            }
+            let outer = step.more_guards.then_some("…").into_iter();
+            let guards = Vec::from_iter(outer.chain(step.guards.iter().map(|it| &*it.text)));
             text.gap().plain(guards.join(" > ")).end();
         }
         text.notes(&self.list.notes);
