@@ -15,6 +15,7 @@ use std::{
 use codefathom_host::{Index, Live, Options, Project};
 use codefathom_index::Snapshot;
 use codefathom_model::FileId;
+use codefathom_model::FileRole;
 
 use crate::sandbox::Sandbox;
 
@@ -72,6 +73,23 @@ fn an_unchanged_tree_and_a_plain_edit_cost_no_walk() {
     fs::rename(sandbox.root.join("a.py.tmp"), sandbox.root.join("a.py")).unwrap();
     assert!(check(&sandbox, &mut live).contains("saved = 1"));
     assert!(Arc::ptr_eq(&live.refresh().unwrap().0, &live.refresh().unwrap().0));
+    assert_eq!(live.walks(), 1);
+}
+
+#[test]
+fn an_edit_that_changes_what_a_file_is_shows_in_the_list_of_files() {
+    let sandbox = Sandbox::new("a.py b.py");
+    let mut live = Live::new(sandbox.project());
+    let mut verdict_on = |text: &str| {
+        sandbox.write("b.py", text);
+        let (index, _) = live.refresh().unwrap();
+        let file = index.files().iter().find(|it| &*it.path == "b.py").unwrap();
+        (file.role == FileRole::Generated, file.declined.is_some())
+    };
+    assert_eq!(verdict_on("x = 1"), (false, false));
+    assert_eq!(verdict_on("# @generated\n"), (true, false));
+    assert_eq!(verdict_on(&"(\n".repeat(2_000)), (false, true));
+    assert_eq!(verdict_on("x = 2"), (false, false));
     assert_eq!(live.walks(), 1);
 }
 
