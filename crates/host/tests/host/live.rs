@@ -14,8 +14,7 @@ use std::{
 
 use codefathom_host::{Index, Live, Options, Project};
 use codefathom_index::Snapshot;
-use codefathom_model::FileId;
-use codefathom_model::FileRole;
+use codefathom_model::{FileId, FileRole};
 
 use crate::sandbox::Sandbox;
 
