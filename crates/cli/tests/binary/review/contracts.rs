@@ -178,3 +178,17 @@ fn a_macro_that_another_exports_is_not_hidden() {
     let files = &[("src/a.rs", own), ("src/lib.rs", "mod a;\nfn f() { crate::pick!(); }\n")];
     assert_eq!(after_edit(files, own, "exported! { macro_rules! pick { () => {} } }\n"), NONE);
 }
+
+#[test]
+fn a_getter_still_overrides_what_has_become_a_property_in_kotlin() {
+    let sandbox = repository(&[
+        ("Store.java", "interface Store { int getSize(); }\n"),
+        (
+            "Disk.java",
+            "class Disk implements Store { @Override public int getSize() { return 1; } }",
+        ),
+    ]);
+    fs::remove_file(sandbox.path("Store.java")).unwrap();
+    sandbox.write("Store.kt", "interface Store {\n  val size: Int\n}\n");
+    assert_eq!(broken(&sandbox), NONE);
+}

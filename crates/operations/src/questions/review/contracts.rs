@@ -148,12 +148,15 @@ fn is_constructed(code: &Code, class: DeclRef) -> Result<bool> {
 
 /// Whether neither `class` nor any type above it implements `demand`.
 fn lacks(code: &Code, class: DeclRef, demand: DeclRef) -> Result<bool> {
-    let dialect = code.file(class.file)?.dialect();
+    let (dialect, home) = (code.file(class.file)?.dialect(), code.file(demand.file)?);
     let (mut open, mut seen) = (vec![class], FxHashSet::from_iter([class]));
     while let Some(next) = open.pop() {
         for holder in code.holders(next)? {
             let file = code.file(holder.file)?;
-            if may_gain_members(file, holder.decl)? || provides(code, holder, demand)? {
+            if !spell_alike(file, home)
+                || may_gain_members(file, holder.decl)?
+                || provides(code, holder, demand)?
+            {
                 return Ok(false);
             }
             if dialect.name == "rust" {
@@ -181,6 +184,11 @@ fn lacks(code: &Code, class: DeclRef, demand: DeclRef) -> Result<bool> {
     // A type that is only related through another, as by `Partial<T>`, may owe less.
     let is_owed = code.owner(demand)?.is_some_and(|it| seen.contains(&it));
     Ok(is_owed || matches!(dialect.name, "go" | "rust"))
+}
+
+/// Whether a member has one name in both files. Kotlin's `size` is Java's `getSize()`.
+pub(super) fn spell_alike(one: &File, other: &File) -> bool {
+    one.dialect().name == other.dialect().name
 }
 
 /// Whether a decorator, a generator or a macro may add to a type or to a block of its members.

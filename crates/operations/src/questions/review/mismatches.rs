@@ -8,7 +8,7 @@ use super::{
     BreakCause, BrokenReference, ChangeKind,
     arity::overrides,
     change::Change,
-    contracts::{may_gain_members, meaning},
+    contracts::{may_gain_members, meaning, spell_alike},
 };
 use crate::{Code, Side, code::DeclRef, error::Result, graph::Lineage, text::count};
 
@@ -52,10 +52,10 @@ fn orphaned_override(
 
 /// Whether a type above that of `member` has a namesake with as many parameters, or may have one.
 fn may_override(code: &Code, member: DeclRef) -> Result<bool> {
-    let file = code.file(member.file)?;
-    let (name, arity) = (file.outline.name_of(member.decl), arity_of(code, member)?);
+    let home = code.file(member.file)?;
+    let (name, arity) = (home.outline.name_of(member.decl), arity_of(code, member)?);
     let Some(class) = code.owner(member)? else { return Ok(true) };
-    if file.dialect().is_hook(name, Some(arity)) {
+    if home.dialect().is_hook(name, Some(arity)) {
         return Ok(true);
     }
     let (mut open, mut seen) = (vec![class], FxHashSet::from_iter([class]));
@@ -64,7 +64,7 @@ fn may_override(code: &Code, member: DeclRef) -> Result<bool> {
             let file = code.file(holder.file)?;
             let (body, kind) = (file.body()?, file.outline[holder.decl].kind);
             let is_plain = matches!(kind, DeclKind::Class | DeclKind::Interface | DeclKind::Enum);
-            if !is_plain || may_gain_members(file, holder.decl)? {
+            if !is_plain || !spell_alike(file, home) || may_gain_members(file, holder.decl)? {
                 return Ok(true);
             }
             let shape = body.shape(holder.decl);
