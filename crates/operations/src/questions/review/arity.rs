@@ -53,7 +53,8 @@ pub(super) fn callees(
                 let (mut lineage, mut kept) = (Lineage::new(after), Vec::new());
                 // A call that saw one of these would have been bound to it.
                 let below = Lineage::new(before).all(was, Side::Below)?;
-                found.retain(|&it| below.iter().all(|kin| Some(kin.symbol) != change.backward(it)));
+                let is_override = |old| below.iter().any(|kin| kin.symbol == old);
+                found.retain(|&it| !change.backward(it).is_some_and(is_override));
                 for function in found {
                     let is_near = match after.owner(function)? {
                         Some(other) => {

@@ -8,7 +8,7 @@ use rustc_hash::FxHashSet;
 
 use super::{BreakCause, BrokenReference, ChangeKind, change::Change, go_uses};
 use crate::{
-    Code, Side,
+    Code, Side, Symbol,
     code::{DeclRef, File, placed_tokens},
     error::Result,
     graph::Lineage,
@@ -257,23 +257,37 @@ pub(super) fn meaning(file: &File, written: NodeId) -> Result<Option<DeclRef>> {
 }
 
 fn report(change: &Change, class: DeclRef, demand: DeclRef) -> Result<BrokenReference> {
-    let (after, file) = (change.after, change.after.file(class.file)?);
-    let (offset, source) = (file.outline[class.decl].name_start, file.source()?);
-    let now = after.describe(demand, false)?;
+    let (after, now) = (change.after, change.after.describe(demand, false)?);
     let was = change.backward(demand).map(|it| change.before.describe(it, false)).transpose()?;
-    let subject = match file.outline.name_of(class.decl) {
+    let subject = match after.file(class.file)?.outline.name_of(class.decl) {
         "" => "An anonymous class",
         name => name,
     };
+    let message = format!("{subject} does not implement {}.", now.qualified_name());
+    let target = was.unwrap_or_else(|| now.clone());
+    let broken = at_declaration(after, class, BreakCause::Unimplemented, message, target)?;
+    Ok(BrokenReference { name: now.name.clone(), now: Some(now), ..broken })
+}
+
+/// A break whose place and name are those of the declaration `at`.
+pub(super) fn at_declaration(
+    code: &Code,
+    at: DeclRef,
+    cause: BreakCause,
+    message: String,
+    target: Symbol,
+) -> Result<BrokenReference> {
+    let file = code.file(at.file)?;
+    let (offset, source) = (file.outline[at.decl].name_start, file.source()?);
     Ok(BrokenReference {
         file: file.path().to_owned(),
         line: source.line(offset),
         column: source.column(offset),
-        name: now.name.clone(),
+        name: file.outline.name_of(at.decl).to_owned(),
         code: file.line_at(offset)?,
-        cause: BreakCause::Unimplemented,
-        message: format!("{subject} does not implement {}.", now.qualified_name()),
-        target: was.unwrap_or_else(|| now.clone()),
-        now: Some(now),
+        cause,
+        message,
+        target,
+        now: None,
     })
 }

@@ -8,7 +8,7 @@ use super::{
     BreakCause, BrokenReference, ChangeKind,
     arity::overrides,
     change::Change,
-    contracts::{may_gain_members, meaning, spell_alike},
+    contracts::{at_declaration, may_gain_members, meaning, spell_alike},
 };
 use crate::{Code, Side, code::DeclRef, error::Result, graph::Lineage, text::count};
 
@@ -127,17 +127,7 @@ fn report(
     cause: BreakCause,
     message: String,
 ) -> Result<BrokenReference> {
-    let file = change.after.file(at.file)?;
-    let (offset, source) = (file.outline[at.decl].name_start, file.source()?);
-    Ok(BrokenReference {
-        file: file.path().to_owned(),
-        line: source.line(offset),
-        column: source.column(offset),
-        name: file.outline.name_of(at.decl).to_owned(),
-        code: file.line_at(offset)?,
-        cause,
-        message,
-        target: change.before.describe(partner, false)?,
-        now: change.forward(partner).map(|it| change.after.describe(it, false)).transpose()?,
-    })
+    let target = change.before.describe(partner, false)?;
+    let now = change.forward(partner).map(|it| change.after.describe(it, false)).transpose()?;
+    Ok(BrokenReference { now, ..at_declaration(change.after, at, cause, message, target)? })
 }
