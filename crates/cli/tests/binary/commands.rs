@@ -233,3 +233,12 @@ fn a_wrong_call_gets_only_a_tip_that_helps() {
     assert!(!said("review --concise").contains("as a value"));
     assert!(said("grep --zzz").contains("use '-- --zzz'"));
 }
+
+#[test]
+fn a_level_is_called_symbol_or_function_alike() {
+    let sandbox = Sandbox::new();
+    for command in ["cycles", "graph send", "hotspots --by size"] {
+        let answer = |level| sandbox.run(&format!("{command} --level {level}")).answer();
+        assert_eq!(answer("symbol"), answer("function"));
+    }
+}

@@ -178,6 +178,12 @@ mod tests {
     }
 
     #[test]
+    fn a_word_that_may_be_a_keyword_loses_only_what_no_keyword_has() {
+        let abridged = Abridged::new("__a_word_of_more_than_twenty_letters;");
+        assert_eq!(&*abridged.bytes, b"__a_word_of_more_tha;");
+    }
+
+    #[test]
     fn a_number_and_a_comment_that_never_closes_are_kept() {
         let text = "0x1.ffffffffffffffffffffffffffffp16383L /*/ b c d e";
         assert_eq!(&*Abridged::new(text).bytes, text.as_bytes());
